@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22)
+project(warpjudge VERSION 0.1.0 LANGUAGES CXX)
+
+option(WARPJUDGE_TESTS "Build the tests and benchmarks" OFF)
+option(WARPJUDGE_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE -O2)
+
+# The emulator's results must not depend on whether the host compiler fuses a * b + c.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(WARPJUDGE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+include(cmake/toolkit.cmake)
+include(cmake/data.cmake)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(warpjudge STATIC ${sources})
+target_include_directories(warpjudge PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(warpjudge SYSTEM PUBLIC ${CUDAToolkit_ROOT}/include)
+target_link_libraries(warpjudge
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE CLI11::CLI11)
+set_source_files_properties(harness/base/installation.cpp PROPERTIES COMPILE_DEFINITIONS
+  "WARPJUDGE_VERSION=\"${PROJECT_VERSION}\";WARPJUDGE_TOOLKIT=\"${CUDAToolkit_ROOT}\"")
+
+add_executable(runner runner.cpp)
+target_link_libraries(runner PRIVATE warpjudge)
+
+if(WARPJUDGE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

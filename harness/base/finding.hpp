@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "harness/base/shape.hpp"
+#include "harness/base/verdict.hpp"
+
+namespace warpjudge {
+
+enum class Severity : std::uint8_t { note, warning, error };
+
+/// A place in the submission's source. Lines and columns count from 1; 0 means unknown.
+struct Place {
+  std::string file;
+  int line = 0;
+  int column = 0;
+
+  bool operator==(const Place&) const = default;
+};
+
+/// Something to tell the submission's author: a diagnostic, a bad access, a race or advice.
+struct Finding {
+  Severity severity = Severity::error;
+  /// The verdict that an error forces. Warnings and notes leave it `accepted`.
+  Verdict verdict = Verdict::accepted;
+  /// A fixed snake_case name for programs to match, such as "out_of_bounds".
+  std::string kind;
+  Place place;
+  /// What happened, in one sentence with no full stop, without the place.
+  std::string message;
+  /// What to try, in whole sentences. Empty where nothing is certain.
+  std::string hint;
+  /// The other access of a race, or the other barrier.
+  std::optional<Place> related;
+  std::optional<Dim3> thread;
+  std::optional<Dim3> block;
+};
+
+/// The verdict that these findings force.
+inline Verdict verdict_of(std::span<const Finding> findings) {
+  Verdict verdict = Verdict::accepted;
+  for (const Finding& finding : findings) verdict = std::max(verdict, finding.verdict);
+  return verdict;
+}
+
+}  // namespace warpjudge

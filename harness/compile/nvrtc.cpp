@@ -1,0 +1,117 @@
+#include "harness/compile/nvrtc.hpp"
+
+#include <fmt/format.h>
+#include <nvrtc.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "harness/base/shared_library.hpp"
+#include "harness/compile/toolkit.hpp"
+
+namespace warpjudge {
+namespace {
+
+struct Nvrtc {
+  SharedLibrary library{toolkit().nvrtc_library};
+  WARPJUDGE_IMPORT(nvrtcVersion);
+  WARPJUDGE_IMPORT(nvrtcGetErrorString);
+  WARPJUDGE_IMPORT(nvrtcGetNumSupportedArchs);
+  WARPJUDGE_IMPORT(nvrtcGetSupportedArchs);
+  WARPJUDGE_IMPORT(nvrtcCreateProgram);
+  WARPJUDGE_IMPORT(nvrtcDestroyProgram);
+  WARPJUDGE_IMPORT(nvrtcCompileProgram);
+  WARPJUDGE_IMPORT(nvrtcGetProgramLogSize);
+  WARPJUDGE_IMPORT(nvrtcGetProgramLog);
+  WARPJUDGE_IMPORT(nvrtcGetPTXSize);
+  WARPJUDGE_IMPORT(nvrtcGetPTX);
+  WARPJUDGE_IMPORT(nvrtcGetCUBINSize);
+  WARPJUDGE_IMPORT(nvrtcGetCUBIN);
+  NvrtcVersion version;
+
+  Nvrtc() {
+    nvrtcVersion(&version.major, &version.minor);
+    // NVRTC opens this by its bare name, which fails where the toolkit is not on the loader's path.
+    const auto builtins = std::filesystem::path(toolkit().nvrtc_library)
+                              .replace_filename(fmt::format("libnvrtc-builtins.so.{}.{}",
+                                                            version.major, version.minor));
+    if (std::filesystem::exists(builtins)) const SharedLibrary preloaded(builtins);
+  }
+
+  void check(nvrtcResult status) const {
+    if (status == NVRTC_SUCCESS) return;
+    throw Error(Verdict::judge_error, fmt::format("NVRTC failed: {}", nvrtcGetErrorString(status)));
+  }
+
+  std::string fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, std::size_t*),
+                    nvrtcResult (*get)(nvrtcProgram, char*)) const {
+    std::size_t size = 0;
+    check(get_size(program, &size));
+    std::string bytes(size, '\0');
+    if (size > 0) check(get(program, bytes.data()));
+    return bytes;
+  }
+};
+
+const Nvrtc& nvrtc() {
+  static const Nvrtc loaded;
+  return loaded;
+}
+
+std::string without_terminator(std::string text) {
+  while (text.ends_with('\0')) text.pop_back();
+  return text;
+}
+
+}  // namespace
+
+NvrtcVersion nvrtc_version() { return nvrtc().version; }
+
+std::vector<int> nvrtc_architectures() {
+  int count = 0;
+  nvrtc().check(nvrtc().nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> architectures(count);
+  nvrtc().check(nvrtc().nvrtcGetSupportedArchs(architectures.data()));
+  return architectures;
+}
+
+NvrtcResult run_nvrtc(const SourceFile& source, const std::vector<SourceFile>& headers,
+                      const std::vector<std::string>& options) {
+  const Nvrtc& api = nvrtc();
+  std::vector<const char*> names;
+  std::vector<const char*> texts;
+  for (const SourceFile& header : headers) {
+    names.push_back(header.name.c_str());
+    texts.push_back(header.text.c_str());
+  }
+  nvrtcProgram program = nullptr;
+  api.check(api.nvrtcCreateProgram(&program, source.text.c_str(), source.name.c_str(),
+                                   static_cast<int>(headers.size()), texts.data(), names.data()));
+  const std::unique_ptr<nvrtcProgram, decltype(api.nvrtcDestroyProgram)> owner(
+      &program, api.nvrtcDestroyProgram);
+
+  std::vector<std::string> all = options;
+  for (const std::string& folder : toolkit().include_folders) all.push_back("-I" + folder);
+  // The cache makes NVRTC start the GPU driver, which takes longer than a compile.
+  if (api.version >= NvrtcVersion{12, 9}) all.emplace_back("--no-cache");
+  std::vector<const char*> arguments;
+  arguments.reserve(all.size());
+  for (const std::string& option : all) arguments.push_back(option.c_str());
+
+  const nvrtcResult status =
+      api.nvrtcCompileProgram(program, static_cast<int>(arguments.size()), arguments.data());
+  NvrtcResult result;
+  result.log =
+      without_terminator(api.fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog));
+  if (status == NVRTC_ERROR_COMPILATION) return result;
+  if (status != NVRTC_SUCCESS) {
+    throw Error(Verdict::judge_error,
+                fmt::format("NVRTC failed: {}: {}", api.nvrtcGetErrorString(status), result.log));
+  }
+  result.succeeded = true;
+  result.ptx = without_terminator(api.fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX));
+  result.cubin = api.fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN);
+  return result;
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <compare>
+#include <string>
+#include <vector>
+
+namespace warpjudge {
+
+struct SourceFile {
+  /// As messages and `#include` name it. Never an absolute path for a submission's own file.
+  std::string name;
+  std::string text;
+};
+
+struct NvrtcResult {
+  bool succeeded = false;
+  std::string log;
+  std::string ptx;
+  /// Empty unless the options name a real architecture, such as -arch=sm_90.
+  std::string cubin;
+};
+
+struct NvrtcVersion {
+  int major = 0;
+  int minor = 0;
+
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the defaulted comparison.
+  auto operator<=>(const NvrtcVersion&) const = default;
+};
+
+/// Loads NVRTC if it is not loaded yet.
+NvrtcVersion nvrtc_version();
+
+/// The architectures that it can compile for, as in sm_90, rising.
+std::vector<int> nvrtc_architectures();
+
+/// One run of NVRTC, with the toolkit's include folders after any in `options`. A failed compile is
+/// a value; a missing toolkit throws judge_error.
+NvrtcResult run_nvrtc(const SourceFile& source, const std::vector<SourceFile>& headers,
+                      const std::vector<std::string>& options);
+
+}  // namespace warpjudge

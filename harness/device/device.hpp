@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/base/file_descriptor.hpp"
+#include "harness/base/finding.hpp"
+#include "harness/base/shape.hpp"
+#include "harness/compile/image.hpp"
+#include "harness/device/card.hpp"
+
+namespace warpjudge {
+
+/// A pointer as a kernel sees it. Device addresses are below 2^56; see also HostThread.
+using Address = std::uint64_t;
+using ModuleId = std::uint32_t;
+
+struct BufferSpec {
+  /// What messages call it: "A", or "the cudaMalloc on line 12".
+  std::string name;
+  std::uint64_t bytes = 0;
+  /// Lets messages speak of elements. Zero, with no shape, for memory from cudaMalloc.
+  std::uint32_t element_bytes = 0;
+  Shape shape;
+  /// Kernels may not write to it. Device::write still may, except to an adopted buffer.
+  bool read_only = false;
+  /// Reading it is meaningful from the start. If false, only what is written later is.
+  bool initialised = false;
+  /// Device::share will be called on it.
+  bool shareable = false;
+};
+
+struct Symbol {
+  Address address = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// A launch that the caller has checked against the card's and the kernel's limits.
+struct Launch {
+  ModuleId module = 0;
+  /// The name of the `.entry`.
+  std::string kernel;
+  Dim3 grid;
+  Dim3 block;
+  std::uint32_t shared_bytes = 0;
+  /// Each parameter at the next multiple of its alignment.
+  std::vector<std::byte> parameters;
+};
+
+/// Where kernels run: a GPU or the emulator. All work happens in the order it was asked for.
+///
+/// What a kernel does wrong becomes a finding. After a fault (a finding that stops the kernel) the
+/// device ignores further work and synchronize() stays false. Callers pass only ranges that lie
+/// inside one buffer or symbol. A failure of the device itself throws Error.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const Card& card() const = 0;
+
+  /// A 256-byte aligned buffer with unspecified contents, or nothing if memory is exhausted.
+  virtual std::optional<Address> allocate(const BufferSpec& spec) = 0;
+  virtual void release(Address buffer) = 0;
+
+  /// A descriptor by which a device of the same kind, in another process, can adopt the buffer.
+  /// Empty where the platform cannot share.
+  virtual FileDescriptor share(Address buffer) = 0;
+  /// Maps a shared buffer, or gives nothing where the platform cannot. On the emulator a file
+  /// shorter than `spec.bytes`, and a whole number of pages long, is repeated copy-on-write to fill
+  /// the buffer, which is all that an estimate needs.
+  virtual std::optional<Address> adopt(const BufferSpec& spec, const FileDescriptor& shared) = 0;
+
+  virtual void write(Address to, std::span<const std::byte> bytes) = 0;
+  /// Waits for earlier work.
+  virtual void read(Address from, std::span<std::byte> bytes) = 0;
+  virtual void copy(Address to, Address from, std::uint64_t bytes) = 0;
+  virtual void fill(Address to, std::uint8_t value, std::uint64_t bytes) = 0;
+
+  virtual ModuleId load(const Image& image) = 0;
+  /// Gives the module's `__device__` and `__constant__` variables their first values again.
+  virtual void reset(ModuleId module) = 0;
+  /// A `__device__` or `__constant__` variable, by its name in the PTX.
+  virtual std::optional<Symbol> symbol(ModuleId module, const std::string& name) = 0;
+
+  virtual void launch(const Launch& launch) = 0;
+  /// Waits for all work. False after a fault.
+  virtual bool synchronize() = 0;
+
+  /// Between these two calls a GPU times its work from a cold cache. The emulator runs only a
+  /// sample of each launch's blocks, so results are not meaningful, and estimates the time.
+  virtual void begin_timing() = 0;
+  /// Microseconds.
+  virtual double end_timing() = 0;
+
+  /// Findings since the last call, including writes just outside any buffer that is still live.
+  virtual std::vector<Finding> take_findings() = 0;
+  /// What kernels printed since the last call.
+  virtual std::string take_output() = 0;
+};
+
+}  // namespace warpjudge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warpjudge {
+
+/// The problem files in `folder`, which may be empty, then the bundled ones that they do not hide.
+std::vector<std::string> problem_files(const std::string& folder);
+
+/// The file that --problem means: a path, or a name or alias among problem_files(). Throws
+/// invalid_request, with the nearest names, if there is none.
+std::string find_problem(const std::string& name_or_path, const std::string& folder);
+
+}  // namespace warpjudge

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "harness/problem/problem.hpp"
+
+namespace warpjudge {
+
+/// The generated case for --size: "4097x1023", "1024" or "M=4097,N=1023". Throws invalid_request.
+Case case_of_size(const Signature& signature, const std::string& size);
+
+/// The case for --input: a file's path, JSON, or `M = 2, A = [1, 2]`. Throws invalid_request.
+Case case_of_input(const Signature& signature, const std::string& input);
+
+}  // namespace warpjudge

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/base/number.hpp"
+#include "harness/base/shape.hpp"
+
+namespace warpjudge {
+
+enum class Role : std::uint8_t { input, output, inout };
+
+/// How an array that a case leaves out is generated from the seed.
+struct Data {
+  enum class Kind : std::uint8_t {
+    uniform,     ///< from `first` up to `second`
+    normal,      ///< mean `first`, standard deviation `second`
+    integers,    ///< from `first` to `second`, both included
+    constant,    ///< `first`
+    sorted,      ///< rising, from `first` to `second`
+    expression,  ///< `expression`
+  };
+  Kind kind = Kind::uniform;
+  double first = -1;
+  double second = 1;
+  /// CUDA C++ over the scalars, the indices and `random()`, which is uniform in [0, 1).
+  std::string expression;
+};
+
+/// An element passes when |got − expected| ≤ absolute + relative × scale.
+struct Tolerance {
+  double absolute = 1e-5;
+  double relative = 1e-5;
+  /// Written like a reference. Empty means |expected|.
+  std::string scale;
+};
+
+struct Argument {
+  std::string name;
+  NumberType type = NumberType::f32;
+  /// An expression over the scalars for each dimension. Empty for a scalar.
+  std::vector<std::string> shape;
+  Role role = Role::input;
+  Data data;
+  /// An output that starts at zero instead of poisoned.
+  bool starts_zeroed = false;
+  /// A small input that host code may read through its pointer.
+  bool host_readable = false;
+  /// What the reference and a data expression call the index in each dimension.
+  std::vector<std::string> indices;
+  /// CUDA C++ for one element of an output: an expression, or statements that return. May be empty.
+  std::string reference;
+  Tolerance tolerance;
+
+  bool is_array() const { return !shape.empty(); }
+  bool is_read() const { return role != Role::output; }
+  bool is_written() const { return role != Role::input; }
+};
+
+/// What one case says about one argument.
+struct Value {
+  /// Empty for a scalar.
+  Shape shape;
+  /// In the argument's type: always a scalar's one number; an input array's, unless generated.
+  std::optional<Array> given;
+  /// In the argument's widened type: an output's numbers, unless they come from the reference.
+  std::optional<Array> expected;
+};
+
+struct Case {
+  /// One for each argument, in their order.
+  std::vector<Value> values;
+  /// The extents that a bare kernel's grid covers in x, y and z.
+  std::array<std::int64_t, 3> cover{1, 1, 1};
+  /// The least that a solution must move: each array once, and an inout array twice.
+  std::uint64_t bytes = 0;
+  std::optional<double> operations;
+  std::optional<double> points;
+  bool hidden = false;
+};
+
+struct Parameter {
+  /// An index into the signature's arguments.
+  std::size_t argument = 0;
+  /// The argument's type, unless the signature passes a scalar as another, such as size_t.
+  NumberType type = NumberType::i32;
+};
+
+/// One way to call a solution, with the problem's overrides for it already applied.
+struct Signature {
+  std::string name;
+  /// The launcher's name, such as "solve". A bare kernel may have any name.
+  std::string function;
+  std::vector<Parameter> parameters;
+  std::vector<Argument> arguments;
+  /// A whole solution that takes the arguments in their order, in place of each output's
+  /// reference: the file's name and its decoded text. Both are empty if there is none.
+  std::string reference_file;
+  std::string reference_source;
+  /// A bare kernel's block, unless --block gives another.
+  Dim3 block{16, 16, 1};
+  /// The macros that --block sets for a launcher, x first. May be empty.
+  std::vector<std::string> block_macros;
+  /// Small first.
+  std::vector<Case> tests;
+  std::vector<Case> benchmarks;
+
+  bool has_reference() const;
+};
+
+struct Problem {
+  std::string name;
+  std::string title;
+  std::string statement;
+  std::vector<std::string> aliases;
+  /// Changes when the grading would.
+  std::string hash;
+  std::optional<std::uint64_t> seed;
+  /// For running a submission, all cases together.
+  double time_limit_seconds = 10;
+  /// What a submission may allocate on the device, beyond its arguments.
+  std::uint64_t memory_limit_bytes = std::uint64_t{2} << 30;
+  /// Never empty. The first takes the arguments in their order, through `solve`, unless the problem
+  /// lists a signature that does so itself.
+  std::vector<Signature> signatures;
+};
+
+}  // namespace warpjudge
