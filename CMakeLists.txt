@@ -15,6 +15,10 @@ set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
 # The emulator's results must not depend on whether the host compiler fuses a * b + c.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  # GCC 12 raises this falsely inside std::string itself.
+  add_compile_options(-Wno-restrict)
+endif()
 if(WARPJUDGE_WERROR)
   add_compile_options(-Werror)
 endif()
