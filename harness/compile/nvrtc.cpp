@@ -63,6 +63,13 @@ std::string without_terminator(std::string text) {
   return text;
 }
 
+/// NVRTC puts the working directory in front of the names of files that it was handed in memory.
+void restore_name(std::string& ptx, const std::string& name) {
+  const std::string absolute = '"' + (std::filesystem::current_path() / name).string() + '"';
+  const std::size_t at = ptx.rfind(absolute);
+  if (at != std::string::npos) ptx.replace(at, absolute.size(), '"' + name + '"');
+}
+
 }  // namespace
 
 NvrtcVersion nvrtc_version() { return nvrtc().version; }
@@ -110,6 +117,8 @@ NvrtcResult run_nvrtc(const SourceFile& source, const std::vector<SourceFile>& h
   }
   result.succeeded = true;
   result.ptx = without_terminator(api.fetch(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX));
+  restore_name(result.ptx, source.name);
+  for (const SourceFile& header : headers) restore_name(result.ptx, header.name);
   result.cubin = api.fetch(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN);
   return result;
 }
