@@ -23,6 +23,12 @@ if(WARPJUDGE_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# scripts/bundle puts libraries in lib/ beside the programs. Child processes get an empty
+# environment, so LD_LIBRARY_PATH would not reach them.
+# Unlike RUNPATH, the older RPATH tag also finds what those libraries need.
+set(CMAKE_BUILD_RPATH $ORIGIN/lib)
+add_link_options(LINKER:--disable-new-dtags)
+
 include(cmake/toolkit.cmake)
 include(cmake/data.cmake)
 find_package(CLI11 REQUIRED)
