@@ -1,9 +1,13 @@
-# Sets CUDAToolkit_ROOT. The build needs only the toolkit's headers, because its libraries are
-# loaded at run time. CMake's own FindCUDAToolkit needs nvcc, which NVIDIA's wheels may lack.
-find_path(CUDAToolkit_ROOT include/nvrtc.h
-  HINTS ENV CUDAToolkit_ROOT ENV CUDA_HOME
-  PATHS /usr/local/cuda /opt/cuda /usr
+# Sets CUDAToolkit_ROOT, unless scripts/setup has. The build needs only the toolkit's headers,
+# because its libraries are loaded at run time. CMake's own FindCUDAToolkit needs nvcc, which
+# NVIDIA's wheels may lack.
+find_path(CUDAToolkit_ROOT include/nvJitLink.h
+  HINTS ENV WARPJUDGE_TOOLKIT ENV CUDAToolkit_ROOT ENV CUDA_HOME
+  PATHS /usr/local/cuda /opt/cuda
   NO_DEFAULT_PATH)
-if(NOT EXISTS ${CUDAToolkit_ROOT}/include/nvrtc.h)
-  message(FATAL_ERROR "No CUDA Toolkit found. Run scripts/setup, or set CUDAToolkit_ROOT.")
-endif()
+foreach(header cuda.h nvrtc.h nvJitLink.h)
+  if(NOT EXISTS "${CUDAToolkit_ROOT}/include/${header}")
+    message(FATAL_ERROR
+      "Found no CUDA Toolkit that has ${header}. Run scripts/setup, or set CUDAToolkit_ROOT.")
+  endif()
+endforeach()

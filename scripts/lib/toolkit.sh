@@ -1,0 +1,115 @@
+# shellcheck shell=bash
+# Chooses a CUDA Toolkit that suits this machine's driver and cards, or fetches the parts of one.
+# Versions are numbered as in cuda.h, where 12.4 is 12040.
+
+# harness/compile/toolkit.cpp holds the same bounds.
+readonly oldest_toolkit=12040 newest_toolkit=13999
+usual_toolkits=(/usr/local/cuda /usr/local/cuda-1[23]* /opt/cuda)
+
+# Prints the version of the toolkit in a folder, or fails if a part that is needed is missing.
+toolkit_version() {
+  local folder=$1 header version library
+  for header in cuda.h nvrtc.h nvJitLink.h cuda_fp16.h crt/mma.h; do
+    [[ -f $folder/include/$header ]] || return
+  done
+  [[ -d $folder/include/cuda/std || -d $folder/include/cccl/cuda/std ]] || return
+  version=$(awk '$1 == "#define" && $2 == "CUDA_VERSION" { print $3; exit }' \
+    "$folder/include/cuda.h")
+  [[ $version =~ ^[0-9]+$ ]] || return
+  for library in {libnvrtc,libnvJitLink}.so.$((version / 1000)); do
+    [[ -f $folder/lib64/$library || -f $folder/lib/$library ]] || return
+  done
+  echo "$version"
+}
+
+# Prints one field for each card, and nothing where there is no working driver.
+query_cards() {
+  local answer
+  # WSL2 keeps nvidia-smi in a folder that sudo and ssh leave off the PATH.
+  answer=$(PATH=$PATH:/usr/lib/wsl/lib timeout 20 nvidia-smi --query-gpu="$1" \
+    --format=csv,noheader 2>/dev/null) || return 0
+  grep -E '^[0-9]+\.[0-9]' <<<"$answer" || true
+}
+
+# Prints the oldest and the newest version that can serve every card.
+usable_versions() {
+  local oldest=$oldest_toolkit newest=$newest_toolkit driver capability needed
+  for driver in $(query_cards driver_version); do
+    ((${driver%%.*} >= 580)) || newest=12999
+    ((${driver%%.*} >= 525)) || say "driver $driver is older than 525, so only the emulator will work"
+  done
+  for capability in $(query_cards compute_cap); do
+    ((${capability/./} >= 75)) || newest=12999
+    case $capability in
+      [0-9].*) needed=$oldest_toolkit ;;
+      10.0 | 10.1 | 12.0) needed=12080 ;;
+      10.3 | 12.1) needed=12090 ;;
+      *) needed=13000 ;;
+    esac
+    ((oldest >= needed)) || oldest=$needed
+  done
+  case ${WARPJUDGE_CUDA:-} in
+    '') echo "$oldest $newest" ;;
+    12) echo "$oldest 12999" ;;
+    13) echo "13000 $newest_toolkit" ;;
+    *) fail "WARPJUDGE_CUDA is '$WARPJUDGE_CUDA', but must be 12 or 13" ;;
+  esac
+}
+
+# Prints the folder of an installed toolkit to use, or else the major version to fetch.
+choose_toolkit() {
+  local range oldest newest folder version nvcc
+  if [[ -n ${WARPJUDGE_TOOLKIT:-} ]]; then
+    version=$(toolkit_version "$WARPJUDGE_TOOLKIT") || version=0
+    ((version >= oldest_toolkit && version <= newest_toolkit)) ||
+      fail "WARPJUDGE_TOOLKIT is $WARPJUDGE_TOOLKIT, which holds no whole CUDA 12.4 to 13 toolkit"
+    readlink -f "$WARPJUDGE_TOOLKIT"
+    return
+  fi
+  range=$(usable_versions) || return
+  read -r oldest newest <<<"$range"
+  nvcc=$(readlink -f "$(command -v nvcc)") || nvcc=
+  for folder in "${CUDAToolkit_ROOT:-}" "${CUDA_HOME:-}" "${nvcc%/bin/nvcc}" \
+    "${usual_toolkits[@]}"; do
+    # A toolkit spread through /usr would put the host's C headers on every submission's path.
+    [[ -n $folder && $folder != /usr ]] || continue
+    version=$(toolkit_version "$folder") || continue
+    if ((version >= oldest && version <= newest)); then
+      realpath --no-symlinks "$folder"
+      return
+    fi
+    say "passing over CUDA $((version / 1000)).$((version % 1000 / 10)) in $folder: this machine" \
+      "needs $((oldest / 1000)).$((oldest % 1000 / 10)) to $((newest / 1000)).x"
+  done
+  echo $((newest / 1000))
+}
+
+# Unpacks the headers and libraries of the wheels in a pip requirements file into one folder, laid
+# out as an installed toolkit is. The folder appears only once it is whole.
+fetch_toolkit() {
+  local pins=$1 folder=$2 python=python3 wheel part
+  if cmp --silent "$pins" "$folder/pins.txt" && toolkit_version "$folder" >/dev/null; then
+    return
+  fi
+  if ! python3 -m pip --version &>/dev/null; then
+    install_packages python3-pip ca-certificates
+    python=/usr/bin/python3
+  fi
+  install_packages unzip:unzip
+
+  say "fetching NVIDIA's compiler libraries and headers, under NVIDIA's licence, into $folder"
+  local scratch=$folder.partial
+  rm -rf "$scratch"
+  mkdir -p "$scratch"/toolkit/{include,lib,licences}
+  "$python" -m pip download --quiet --disable-pip-version-check --no-cache-dir --no-deps \
+    --only-binary :all: --require-hashes --requirement "$pins" --dest "$scratch" ||
+    fail "pip could not fetch the wheels in $pins. Check the network, or install CUDA 12.4 to 13."
+  for wheel in "$scratch"/*.whl; do unzip -qo "$wheel" -d "$scratch"; done
+  for part in "$scratch"/nvidia/*/include; do cp -r "$part" "$scratch/toolkit/"; done
+  mv "$scratch"/nvidia/*/lib/{libnvrtc,libnvrtc-builtins,libnvJitLink}.so.* "$scratch/toolkit/lib/"
+  mv "$scratch"/*.dist-info "$scratch/toolkit/licences/"
+  cp "$pins" "$scratch/toolkit/pins.txt"
+  rm -rf "$folder"
+  mv "$scratch/toolkit" "$folder"
+  rm -rf "$scratch"
+}
