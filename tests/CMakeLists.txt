@@ -18,4 +18,7 @@ foreach(folder ${folders})
   gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()
 
+add_test(NAME Setup.ChoosesAToolkitThatSuitsTheMachine
+  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/setup/choose_toolkit_test.sh)
+
 share(tests tests)
