@@ -45,6 +45,11 @@ struct Argument {
   std::vector<std::string> shape;
   Role role = Role::input;
   Data data;
+  /// A scalar whose `data` was stated, so that a case may leave it out.
+  bool has_default = false;
+  /// For an input that follows from the scalars: a formula for a scalar, or one for each element.
+  /// The loader works these out into each case's `given`.
+  std::vector<std::string> formulas;
   /// An output that starts at zero instead of poisoned.
   bool starts_zeroed = false;
   /// A small input that host code may read through its pointer.
@@ -68,6 +73,8 @@ struct Value {
   std::optional<Array> given;
   /// In the argument's widened type: an output's numbers, unless they come from the reference.
   std::optional<Array> expected;
+  /// How this case alone generates the array, in place of the argument's `data`.
+  std::optional<Data> data;
 };
 
 struct Case {
@@ -100,10 +107,18 @@ struct Signature {
   /// reference: the file's name and its decoded text. Both are empty if there is none.
   std::string reference_file;
   std::string reference_source;
+  /// How many arguments the file takes. Those that a signature adds come after them.
+  std::size_t reference_arguments = 0;
   /// A bare kernel's block, unless --block gives another.
   Dim3 block{16, 16, 1};
   /// The macros that --block sets for a launcher, x first. May be empty.
   std::vector<std::string> block_macros;
+  /// Formulas for Case::cover, x first. Empty means the first output's shape.
+  std::vector<std::string> cover;
+  /// Formulas that every case must make true.
+  std::vector<std::string> conditions;
+  /// A formula for Case::operations. May be empty.
+  std::string operations;
   /// Small first.
   std::vector<Case> tests;
   std::vector<Case> benchmarks;

@@ -1,0 +1,91 @@
+#include "harness/problem/hash.hpp"
+
+#include <fmt/format.h>
+
+#include <type_traits>
+
+namespace warpjudge {
+namespace {
+
+/// Feeds each part of a problem to a Hasher, with lengths, so that no two problems feed the same.
+class Feeder {
+ public:
+  template <typename... Parts>
+  void all(const Parts&... parts) {
+    (feed(parts), ...);
+  }
+
+  std::uint64_t value() const { return hasher_.value(); }
+
+ private:
+  template <typename Plain>
+  requires std::is_scalar_v<Plain>
+  void feed(const Plain& plain) {
+    hasher_.add({reinterpret_cast<const char*>(&plain), sizeof plain});
+  }
+
+  template <typename Item>
+  void feed(const std::vector<Item>& items) {
+    feed(items.size());
+    for (const Item& item : items) feed(item);
+  }
+
+  template <typename Item>
+  void feed(const std::optional<Item>& item) {
+    feed(item.has_value());
+    if (item) feed(*item);
+  }
+
+  void feed(const std::string& text) { hasher_.add(text); }
+  void feed(const Data& data) { all(data.kind, data.first, data.second, data.expression); }
+  void feed(const Value& value) { all(value.shape, value.given, value.expected, value.data); }
+  void feed(const Parameter& parameter) { all(parameter.argument, parameter.type); }
+
+  void feed(const Array& array) {
+    feed(array.type);
+    hasher_.add({reinterpret_cast<const char*>(array.bytes.data()), array.bytes.size()});
+  }
+
+  void feed(const Argument& argument) {
+    all(argument.name, argument.type, argument.shape, argument.role, argument.data,
+        argument.has_default, argument.formulas, argument.starts_zeroed, argument.host_readable,
+        argument.indices, argument.reference, argument.tolerance.absolute,
+        argument.tolerance.relative, argument.tolerance.scale);
+  }
+
+  void feed(const Case& test) {
+    all(test.values, test.cover[0], test.cover[1], test.cover[2], test.operations, test.points,
+        test.hidden);
+  }
+
+  void feed(const Signature& signature) {
+    all(signature.name, signature.function, signature.parameters, signature.arguments,
+        signature.reference_source, signature.block.x, signature.block.y, signature.block.z,
+        signature.block_macros, signature.conditions, signature.tests, signature.benchmarks);
+  }
+
+  Hasher hasher_;
+};
+
+}  // namespace
+
+void Hasher::add(std::string_view text) {
+  constexpr __uint128_t prime = __uint128_t{1} << 88 | 0x13b;
+  state_ = (state_ ^ text.size()) * prime;
+  for (const char byte : text) state_ = (state_ ^ static_cast<unsigned char>(byte)) * prime;
+}
+
+std::uint64_t hash_of_values(const Case& test) {
+  Feeder feeder;
+  feeder.all(test.values);
+  return feeder.value();
+}
+
+std::string hash_of(const Problem& problem) {
+  Feeder feeder;
+  feeder.all(problem.seed, problem.time_limit_seconds, problem.memory_limit_bytes,
+             problem.signatures);
+  return fmt::format("{:016x}", feeder.value());
+}
+
+}  // namespace warpjudge

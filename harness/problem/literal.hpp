@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "harness/problem/document.hpp"
+#include "harness/problem/limits.hpp"
+#include "harness/problem/problem.hpp"
+
+namespace warpjudge {
+
+/// An array as it was written. A lone number has no dimensions.
+struct Literal {
+  Node node;
+  Shape shape;
+  Array numbers;
+};
+
+/// Reads what one problem or custom case spells out or names, within one budget of numbers.
+class LiteralReader {
+ public:
+  /// File names are relative to `folder`. With no folder they are refused.
+  explicit LiteralReader(std::optional<std::string> folder) : folder_(std::move(folder)) {}
+
+  /// Nested or flat lists, or the name of a .npy file. Each number must fit `type`.
+  Literal array(const Node& node, NumberType type, NumberType held_as);
+
+  /// The bytes of the file that the node names.
+  std::string file(const Node& node, std::size_t max_bytes) const;
+
+  bool is_spent() const { return numbers_left_ < 0; }
+
+ private:
+  Literal npy_file(const Node& node, NumberType type, NumberType held_as);
+  void spend(const Node& node, std::size_t numbers);
+
+  std::optional<std::string> folder_;
+  std::int64_t numbers_left_ = problem_limits::given_numbers;
+};
+
+}  // namespace warpjudge

@@ -1,0 +1,91 @@
+#include "harness/problem/load.hpp"
+
+#include <filesystem>
+
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+#include "harness/problem/hash.hpp"
+#include "harness/problem/read_arguments.hpp"
+#include "harness/problem/read_case.hpp"
+#include "harness/problem/read_signatures.hpp"
+#include "harness/problem/spelling.hpp"
+
+namespace warpjudge {
+namespace {
+
+Document read_document(const std::string& path) {
+  std::string bytes;
+  try {
+    bytes = read_file(path, problem_limits::file_bytes);
+  } catch (const Error& error) {
+    throw Error(Verdict::invalid_problem, error.what());
+  }
+  return {path, bytes, Verdict::invalid_problem};
+}
+
+Fields top_fields(const Node& root) {
+  if (root.is_list()) root.fail("a problem is an object. Put a list of cases in {\"tests\": […]}.");
+  // A later format may have keys that this one lacks, so its number is the thing to report.
+  if (const auto format = peek(root, "format"); format && format->number() != 1) {
+    format->fail("this runner reads format 1 only");
+  }
+  Keys keys = Keys{"$schema", "format", "name",   "title",     "statement",
+                   "aliases", "seed",   "limits", "signatures"} +
+              overridable_keys();
+  if (!peek(root, "arguments") && !peek(root, "tests")) keys = case_keys(matrix_arguments()) + keys;
+  return {root, keys};
+}
+
+std::string read_name(const Node& node) {
+  if (trimmed(node.text()).empty()) node.fail("the name is empty");
+  return std::string(trimmed(node.text()));
+}
+
+Problem read_names(const Fields& fields, const std::string& path) {
+  Problem problem;
+  const std::optional<Node> name = fields.find("name");
+  problem.name = name ? read_name(*name) : valid_utf8(std::filesystem::path(path).stem().string());
+  if (const auto aliases = fields.find("aliases")) {
+    for (const Node& item : aliases->items(0, problem_limits::list_entries)) {
+      problem.aliases.push_back(read_name(item));
+    }
+  }
+  return problem;
+}
+
+void read_limits(const Node& node, Problem& problem) {
+  const Fields fields(node, {"time_seconds", "memory_mib"});
+  if (const auto time = fields.find("time_seconds")) {
+    problem.time_limit_seconds = time->number_in(0.001, 3600);
+  }
+  if (const auto memory = fields.find("memory_mib")) {
+    problem.memory_limit_bytes = memory->integer_in(0, 1 << 20) << 20;
+  }
+}
+
+}  // namespace
+
+Problem load_problem(const std::string& path) {
+  const Document document = read_document(path);
+  const Fields fields = top_fields(document.root());
+  Problem problem = read_names(fields, path);
+  const std::optional<Node> title = fields.find("title");
+  problem.title = title ? title->text() : problem.name;
+  if (const auto statement = fields.find("statement")) problem.statement = statement->lines();
+  if (const auto seed = fields.find("seed")) {
+    problem.seed = static_cast<std::uint64_t>(seed->number_of(NumberType::u64));
+  }
+  if (const auto limits = fields.find("limits")) read_limits(*limits, problem);
+  LiteralReader literals(std::filesystem::path(path).parent_path().string());
+  problem.signatures = read_signatures(fields, literals);
+  problem.hash = hash_of(problem);
+  return problem;
+}
+
+std::vector<std::string> load_problem_names(const std::string& path) {
+  const Document document = read_document(path);
+  const Problem problem = read_names(top_fields(document.root()), path);
+  return Keys{problem.name} + problem.aliases;
+}
+
+}  // namespace warpjudge
