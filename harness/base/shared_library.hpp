@@ -32,6 +32,7 @@ class SharedLibrary {
 /// Declares a member that points to the function of this name in the member `library`. The name is
 /// expanded first, because cuda.h maps many names to versioned ones.
 #define WARPJUDGE_IMPORT(name) WARPJUDGE_IMPORT_EXPANDED(name)
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared, not evaluated.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared, not evaluated.
 #define WARPJUDGE_IMPORT_EXPANDED(name) \
   decltype(::name)* name = library.function<decltype(::name)>(#name)
+// NOLINTEND(bugprone-macro-parentheses)
