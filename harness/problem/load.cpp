@@ -1,5 +1,6 @@
 #include "harness/problem/load.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "harness/base/error.hpp"
@@ -37,8 +38,11 @@ Fields top_fields(const Node& root) {
 }
 
 std::string read_name(const Node& node) {
-  if (trimmed(node.text()).empty()) node.fail("the name is empty");
-  return std::string(trimmed(node.text()));
+  const std::string_view name = trimmed(node.text());
+  if (name.empty() || std::ranges::any_of(name, [](unsigned char byte) { return byte < ' '; })) {
+    node.fail_expecting("a name on one line");
+  }
+  return std::string(name);
 }
 
 Problem read_names(const Fields& fields, const std::string& path) {

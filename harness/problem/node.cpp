@@ -20,6 +20,8 @@ std::optional<Number> spelt_number(std::string_view spelling) {
   constexpr std::string_view minus = "−";
   std::string text(trimmed(spelling));
   if (text.starts_with(minus)) text.replace(0, minus.size(), "-");
+  // "000" is more likely the end of "1,000" than a number of its own.
+  if (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9') return std::nullopt;
   char* end = nullptr;
   errno = 0;
   const Number number = std::strtold(text.c_str(), &end);

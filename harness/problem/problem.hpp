@@ -28,6 +28,8 @@ struct Data {
   double second = 1;
   /// CUDA C++ over the scalars, the indices and `random()`, which is uniform in [0, 1).
   std::string expression;
+
+  bool operator==(const Data&) const = default;
 };
 
 /// An element passes when |got − expected| ≤ absolute + relative × scale.

@@ -16,4 +16,8 @@ std::string parameter_list(const Signature& signature) {
   return fmt::format("{}", fmt::join(declarations, ", "));
 }
 
+std::string prototype(const Signature& signature) {
+  return fmt::format("{}({})", signature.function, parameter_list(signature));
+}
+
 }  // namespace warpjudge

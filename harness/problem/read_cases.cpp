@@ -19,12 +19,15 @@ const Argument* counterpart(const Signature& signature, const Argument& argument
   return found == signature.arguments.end() ? nullptr : &*found;
 }
 
-/// Whether outputs stated for the base are right for the signature too.
-bool computes_the_same(const Signature& signature, const Signature& base) {
+/// Whether the outputs that a case states for the base are right for the signature too.
+bool computes_the_same(const Signature& signature, const Signature& base, const Fields& fields) {
   if (signature.reference_source != base.reference_source) return false;
   return std::ranges::all_of(base.arguments, [&](const Argument& old) {
     const Argument* now = counterpart(signature, old);
-    return now != nullptr && now->reference == old.reference && now->shape == old.shape &&
+    if (now == nullptr) return false;
+    const bool same_input =
+        fields.find(old.name) || (now->formulas == old.formulas && now->data == old.data);
+    return same_input && now->reference == old.reference && now->shape == old.shape &&
            now->type == old.type && now->role == old.role;
   });
 }
@@ -46,12 +49,13 @@ bool meets_conditions(const Signature& signature, const Draft& draft) {
 std::optional<Case> inherit_case(const Signature& signature, const Signature& base,
                                  const Fields& original, LiteralReader& literals) {
   const bool literal = states_arrays(base, original);
+  const bool keeps_outputs = computes_the_same(signature, base, original);
   try {
     const Fields fields(original.node(), case_keys(signature.arguments));
     Draft draft = read_draft(signature, fields, literals);
     for (std::size_t i = 0; i < draft.entries.size(); ++i) {
       if (!literal && !signature.arguments[i].formulas.empty()) draft.entries[i].given.reset();
-      if (!computes_the_same(signature, base)) draft.entries[i].expected.reset();
+      if (!keeps_outputs) draft.entries[i].expected.reset();
     }
     if (!meets_conditions(signature, draft)) return std::nullopt;
     return problem_case(signature, fields, std::move(draft));

@@ -109,7 +109,7 @@ void read_call(const Node& node, Signature& signature) {
     const auto passes = std::ranges::count(signature.parameters, i, &Parameter::argument);
     if (argument.is_written() && passes == 0)
       node.fail("the call leaves out the output " + argument.name);
-    if (argument.is_array() && passes > 1) node.fail("the call repeats the array " + argument.name);
+    if (passes > 1) node.fail(fmt::format("the call passes {} twice", argument.name));
   }
 }
 

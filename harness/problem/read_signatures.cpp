@@ -73,6 +73,12 @@ class SignatureReader {
     };
     if (const auto reference = find("reference")) read_reference(*reference, literals_, signature);
     read_tolerance(find("tolerance"), signature);
+    const auto is_inexact = [](const Argument& argument) {
+      return argument.is_written() && is_floating(argument.type);
+    };
+    if (own.find("tolerance") && std::ranges::none_of(signature.arguments, is_inexact)) {
+      own.get("tolerance").fail_at_key("integer outputs must match exactly. Remove \"tolerance\".");
+    }
     read_launch(find("launch"), signature);
     if (const auto conditions = find("conditions")) {
       for (const Node& item : conditions->items(0, problem_limits::list_entries)) {
@@ -117,6 +123,7 @@ class SignatureReader {
                                                  : override_arguments(base_.arguments, *arguments);
     }
     read_call(fields.get("call"), signature);
+    check_arrays_are_passed(fields, signature);
     read_rules(fields, signature);
     if (!signature.reference_file.empty() && !fields.find("reference"))
       inherit_file(fields, signature);
@@ -125,6 +132,18 @@ class SignatureReader {
     if (signature.tests.empty()) fields.node().fail("no test fits. Give the signature \"tests\".");
     if (signature.benchmarks.empty() && !benchmarks_.empty() && !fields.find("benchmarks")) {
       fields.node().fail("no benchmark fits. Give the signature \"benchmarks\".");
+    }
+  }
+
+  /// A misspelt name among the overrides would otherwise add an array that nothing reads.
+  void check_arrays_are_passed(const Fields& fields, const Signature& signature) const {
+    const Keys inherited = names_of(base_.arguments);
+    for (std::size_t i = 0; i < signature.arguments.size(); ++i) {
+      const Argument& argument = signature.arguments[i];
+      if (argument.is_array() && std::ranges::count(inherited, argument.name) == 0 &&
+          std::ranges::count(signature.parameters, i, &Parameter::argument) == 0) {
+        fields.get("call").fail("the call leaves out the new array " + argument.name);
+      }
     }
   }
 

@@ -19,6 +19,10 @@ struct Equation {
 
 void add_equations(const Argument& argument, const Literal& literal,
                    std::vector<Equation>& equations) {
+  if (element_count(literal.shape) == 1) {
+    for (const std::string& extent : argument.shape) equations.push_back({{extent}, 1});
+    return;
+  }
   if (literal.shape.size() != argument.shape.size()) {
     equations.push_back({argument.shape, element_count(literal.shape)});
     return;
@@ -53,9 +57,10 @@ class Settler {
     }
     if (!missing.empty()) {
       draft_.node.fail(fmt::format(
-          "the case does not give {}{}. Add {}.", listed(missing, "or"),
+          "the case does not give {}{}. Add {}{}.", listed(missing, "or"),
           equations_.empty() ? "" : ", and the lengths of its arrays do not settle that",
-          missing.size() == 1 ? "it" : "them"));
+          missing.size() == 1 ? "it" : "them",
+          has_flat_array() ? ", or write the arrays row by row, as in [[1, 2], [3, 4]]" : ""));
     }
     return known_;
   }
@@ -68,6 +73,11 @@ class Settler {
   static bool can_evaluate(const std::vector<std::string>& formulas, const Scalars& scalars) {
     return std::ranges::all_of(names_in(formulas),
                                [&](const std::string& name) { return scalars.contains(name); });
+  }
+
+  bool has_flat_array() const {
+    return std::ranges::any_of(equations_,
+                               [](const Equation& each) { return each.factors.size() > 1; });
   }
 
   bool is_open(const Argument& argument) const {

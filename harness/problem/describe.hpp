@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "harness/problem/problem.hpp"
+
+namespace warpjudge {
+
+/// The problem as a solver may see it: without its references, its seed or its hidden cases'
+/// values. A hidden case stays in its list, with only `hidden` and `points` set.
+Problem public_part(Problem problem);
+
+/// "C: float, M × N, output".
+std::string describe_argument(const Argument& argument);
+
+/// The public part as text for a person, with the details of one of its signatures.
+std::string describe_problem(const Problem& problem, const Signature& signature);
+
+}  // namespace warpjudge
