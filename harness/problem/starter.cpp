@@ -53,7 +53,8 @@ std::string in_parameters(const std::string& formula, const Signature& signature
     if (value.empty()) return "";
     values[name] = bracketed(value);
   }
-  return replace_words(formula, values);
+  const std::string expanded = replace_words(formula, values);
+  return expanded.size() > problem_limits::formula_length ? "" : expanded;
 }
 
 std::vector<std::string> cover_formulas(const Signature& signature) {

@@ -72,7 +72,7 @@ class Respeller {
     }
   }
 
-  /// Skips white space and comments, but not a comment that is never closed.
+  /// Skips white space, comments and Markdown fences, but not a comment that is never closed.
   std::size_t after_blanks(std::size_t at) const {
     while (at < source_.size()) {
       const std::string_view rest = source_.substr(at);
@@ -80,6 +80,10 @@ class Respeller {
         ++at;
       } else if (rest.starts_with("//") || rest[0] == '#') {
         at += std::min(rest.find('\n'), rest.size());
+      } else if (rest.starts_with("```")) {
+        const std::size_t length = std::min(rest.find_first_not_of('`'), rest.size());
+        at += length +
+              (folded(word_at(at + length)).starts_with("json") ? word_at(at + length).size() : 0);
       } else if (rest.starts_with("/*") && rest.find("*/", 2) != std::string_view::npos) {
         at += rest.find("*/", 2) + 2;
       } else {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <set>
 
@@ -52,9 +54,10 @@ TEST(Format, IntegersKeepEveryBitAndStopAtTheirRange) {
                          {"int64", -0x1p63L, 0x1p63L - 1},
                          {"size_t", 0, 0x1p64L - 1}}) {
     const auto text = [&](Number least, Number most) {
-      const std::string pair = "[" + std::to_string(least) + "," + std::to_string(most) + "]";
-      return std::string("arguments = [{name: x, shape: 2, role: inout, type: '") + row.type +
-             "'}], tests = [{x: " + pair + ", expected: " + pair + "}]";
+      return fmt::format(
+          "arguments = [{{name: x, shape: 2, role: inout, type: '{0}'}}], "
+          "tests = [{{x: [{1:.0f}, {2:.0f}], expected: [{1:.0f}, {2:.0f}]}}]",
+          row.type, least, most);
     };
     const Value value = load_text(text(row.least, row.most)).signatures[0].tests[0].values[0];
     EXPECT_EQ(numbers(value.given), (Numbers{row.least, row.most}));

@@ -77,7 +77,7 @@ TEST(Messages, Cases) {
       {"A = [[]]", "A[0]: this list is empty"},
       {"A = '[1]'", "inside quotes"},
       {"A = none.npy", "A: cannot read"},
-      {"A = [1, 2, 3, 4]", "does not give M or N"},
+      {"A = [1, 2, 3, 4]", "Add them, or write the arrays row by row"},
       {"M = 2, N = 2, A = [1, 2, 3]", "A: the length here is 3, but A is M × N, which is 2 × 2"},
       {"M = 2, N = 1, A = [[1, 2]]", "rows and columns swapped"},
       {"A = 1, B = 1", "no expected values for C"},

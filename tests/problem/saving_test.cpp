@@ -32,6 +32,7 @@ std::string npy(const std::string& header, const std::string& data) {
 TEST(Saving, EveryWayGivesTheCleanFormsProblem) {
   const std::vector<std::string> texts{
       "\xef\xbb\xbf" + clean(),
+      "```json\n" + clean() + "\n```\n",
       utf16(clean(), true),
       utf16(replaced(clean(), "\n", "\r\n"), false),
       replaced(clean(), "\n", "\r"),
