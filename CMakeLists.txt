@@ -45,6 +45,10 @@ target_link_libraries(warpjudge
   PRIVATE CLI11::CLI11)
 set_source_files_properties(harness/base/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "WARPJUDGE_VERSION=\"${PROJECT_VERSION}\";WARPJUDGE_TOOLKIT=\"${CUDAToolkit_ROOT}\"")
+# The emulator's loops over a warp's lanes must become vector code.
+file(GLOB_RECURSE emulator_sources harness/emulator/*.cpp)
+set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
+  "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-math-errno;-fno-trapping-math")
 
 add_executable(runner runner.cpp)
 target_link_libraries(runner PRIVATE warpjudge)

@@ -192,7 +192,7 @@ class BodyReader {
     const bool is_negated = lexer_.accept("!");
     if (lexer_.kind() != TokenKind::word || lexer_.peek() == "WARP_SZ") {
       Operand number = lexer_.constant();
-      if (is_negated) number.value = number.value == 0 ? 1 : 0;
+      number.is_negated = is_negated;
       return number;
     }
     Operand name{.kind = Kind::symbol, .is_negated = is_negated};

@@ -1,0 +1,151 @@
+#include "harness/emulator/access.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/emulator/host_thread.hpp"
+#include "harness/emulator/wording.hpp"
+
+namespace warpjudge::emulator {
+namespace {
+
+struct Complaint {
+  std::string kind;
+  /// What follows "reads" or "writes".
+  std::string object;
+  std::string hint;
+};
+
+std::string size_of(const BufferSpec& spec) {
+  if (spec.element_bytes == 0) return fmt::format("it has {} bytes", spec.bytes);
+  const std::uint64_t elements = spec.bytes / spec.element_bytes;
+  const std::string shape =
+      spec.shape.size() > 1 ? fmt::format(" ({})", to_string(spec.shape)) : "";
+  return fmt::format("{} has {} element{}{}", spec.name, elements, elements == 1 ? "" : "s", shape);
+}
+
+Complaint about_stray_address(const Grid& grid, Space space, Address address) {
+  if (space == Space::shared || grid.memory.is_in(Window::shared, address)) {
+    return {"out_of_bounds", "shared memory far outside any shared variable"};
+  }
+  if (address < max_buffer_bytes)
+    return {"null_pointer", fmt::format("address {:#x}, through a null or unset pointer", address)};
+  if (grid.host != nullptr) {
+    if (const std::string name = grid.host->device_buffer_at(address); !name.empty()) {
+      return {"device_pointer_on_host", fmt::format("{}, which is in device memory", name),
+              "Only kernels can use a device pointer. Copy the data with cudaMemcpy."};
+    }
+  } else if (address >> 56 == HostThread::first_address >> 56) {
+    return {"host_pointer_on_device", "host memory, which kernels cannot reach",
+            "Copy the data to memory from cudaMalloc, and pass the kernel that pointer."};
+  }
+  return {"out_of_bounds", fmt::format("address {:#x}, which is in no buffer", address)};
+}
+
+Complaint about_access(const Warp& warp, unsigned lane, const MemoryUse& use, Address address) {
+  const Grid& grid = warp.block->grid;
+  const Region* found = region_at(grid, use.space, address);
+  if (found == nullptr) return about_stray_address(grid, use.space, address);
+  Region region = *found;
+  auto offset = static_cast<std::int64_t>(address - region.address);
+  if (region.space == Space::shared) {
+    offset = static_cast<std::int32_t>(offset);
+  } else if (region.space == Space::local) {
+    region.spec = {.name = grid.host != nullptr ? "its stack" : "its local memory",
+                   .bytes = warp.stack_top[lane]};
+  }
+  const BufferSpec& spec = region.spec;
+  const std::string part = part_of(region, offset, use.bytes);
+  if (region.is_freed) return {"use_after_free", part + ", which has been freed"};
+  const bool is_inside =
+      offset >= 0 && static_cast<std::uint64_t>(offset) + use.bytes <= spec.bytes;
+  if (!is_inside) {
+    const bool is_dynamic = region.space == Space::shared && region.id == 0;
+    return {"out_of_bounds", fmt::format("{}, but {}", part, size_of(spec)),
+            is_dynamic ? "The third value in <<<...>>> gives its size, in bytes." : ""};
+  }
+  if (spec.read_only && is_write(use.role)) {
+    if (region.space != Space::global) return {"write_to_constant", part + ", which is read-only"};
+    return {"write_to_input", fmt::format("{}, but {} is an input", part, spec.name)};
+  }
+  if (offset % use.bytes == 0)
+    return {"out_of_bounds", "shared memory far outside any shared variable"};
+  return {"misaligned_access",
+          fmt::format("{0} as one {1}-byte value, but its address is not a multiple of {1}", part,
+                      use.bytes)};
+}
+
+template <bool is_store>
+void transfer(Access access, Mask lanes, const Lanes<std::uint64_t>& addresses) {
+  const Locator locate = locator(false, access.warp.block->grid.program.uses_avx2);
+  while (lanes != 0) {
+    lanes = locate(access, lanes, &addresses, 0);
+    switch (access.instruction.memory.bytes) {
+      case 1: (is_store ? scatter<1> : gather<1>)(access); break;
+      case 2: (is_store ? scatter<2> : gather<2>)(access); break;
+      case 4: (is_store ? scatter<4> : gather<4>)(access); break;
+      case 8: (is_store ? scatter<8> : gather<8>)(access); break;
+      case 16: (is_store ? scatter<16> : gather<16>)(access); break;
+      default: (is_store ? scatter<32> : gather<32>)(access);
+    }
+  }
+}
+
+}  // namespace
+
+std::span<std::byte> bytes_at(Warp& warp, unsigned lane, Address address) {
+  Block& block = *warp.block;
+  const Region* region = region_at(block.grid, Space::generic, address);
+  if (region == nullptr || region->is_freed) return {};
+  std::span<std::byte> whole;
+  std::uint64_t offset = address - region->address;
+  if (region->space == Space::shared) {
+    whole = {block.shared.data() + region->position, region->spec.bytes};
+    offset -= block.grid.memory.start_of(Window::shared);
+  } else if (region->space == Space::local) {
+    whole = {warp.stack.data() + std::size_t{lane} * warp.stack_stride, warp.stack_top[lane]};
+  } else {
+    whole = {region->data, region->spec.bytes};
+  }
+  return offset < whole.size() ? whole.subspan(offset) : std::span<std::byte>{};
+}
+
+void refuse_access(const Access& access, unsigned lane, Address address) {
+  const Instruction& instruction = access.instruction;
+  const Warp& warp = access.warp;
+  const MemoryUse& use = instruction.memory;
+  HostEnvironment* host = warp.block->grid.host;
+  if (host != nullptr && !is_write(use.role) && address < HostThread::first_address) {
+    warp.block->record.work += cost::host_call;
+    if (host->read_foreign(address, {access.values + lane * use.bytes, use.bytes})) return;
+  }
+  Complaint complaint = about_access(warp, lane, use, address);
+  Finding finding =
+      finding_at(warp, lane, instruction, Verdict::memory_error, std::move(complaint.kind),
+                 fmt::format("{} {}", is_write(use.role) ? "writes" : "reads", complaint.object));
+  finding.hint = std::move(complaint.hint);
+  throw Fault{std::move(finding)};
+}
+
+void read_memory(const Instruction& instruction, Warp& warp, Mask lanes,
+                 const Lanes<std::uint64_t>& addresses, std::byte* values) {
+  transfer<false>(Access(instruction, warp, values), lanes, addresses);
+}
+
+void write_memory(const Instruction& instruction, Warp& warp, Mask lanes,
+                  const Lanes<std::uint64_t>& addresses, std::byte* values) {
+  transfer<true>(Access(instruction, warp, values), lanes, addresses);
+}
+
+Lanes<std::uint64_t> addresses_of(const Instruction& instruction, const Warp& warp) {
+  const Slot base = instruction.operands[0];
+  Lanes<std::uint64_t> addresses;
+  if (instruction.memory.has_narrow_address) {
+    std::ranges::copy(warp.at<std::uint32_t>(base), addresses.begin());
+  } else {
+    addresses = warp.at<std::uint64_t>(base);
+  }
+  for (std::uint64_t& address : addresses) address += instruction.immediate;
+  return addresses;
+}
+
+}  // namespace warpjudge::emulator

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+/// What things cost on the WorkMeter, in units of one simple instruction for one warp. Each is set
+/// so that a loop of nothing else still runs near the meter's rate; bench/emulator measures that.
+namespace warpjudge::emulator::cost {
+
+constexpr std::uint32_t access = 3;
+/// More for each lane's 4 bytes when they are written, or may be checked one by one.
+constexpr std::uint32_t checked_words_per_unit = 4;
+/// For each cache line of global memory, where lanes are scattered.
+constexpr std::uint32_t cache_line = 4;
+constexpr std::uint32_t atomic = 16;
+constexpr std::uint32_t barrier = 3;
+/// For each group of a divergent warp, when the next to run is chosen.
+constexpr std::uint32_t group = 1;
+/// For each lane.
+constexpr std::uint32_t call = 3;
+constexpr std::uint32_t print = 60;
+constexpr std::uint32_t host_call = 20;
+constexpr std::uint32_t warp_start = 2;
+constexpr std::uint32_t block_start = 6;
+constexpr std::uint32_t launch = 300;
+/// An allocation, release, copy or fill, apart from its bytes.
+constexpr std::uint32_t request = 100;
+/// Clearing or copying memory that is likely in the cache, and memory that is not.
+constexpr std::uint32_t warm_bytes_per_unit = 256;
+constexpr std::uint32_t cold_bytes_per_unit = 32;
+
+/// New memory is cleared when it is first touched, a huge page at a time.
+constexpr std::uint64_t allocation(std::uint64_t bytes) { return request + bytes / 128; }
+
+}  // namespace warpjudge::emulator::cost

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "harness/emulator/program.hpp"
+
+namespace warpjudge::emulator {
+
+/// Finds, from what follows them, the reads that are peeks or polls. `code` is one routine's, and
+/// starts at `entry`.
+void refine_roles(std::span<Instruction> code, std::uint32_t entry);
+
+/// Fills in Program::sites and Program::blocks_communicate.
+void assign_sites(Program& program);
+
+}  // namespace warpjudge::emulator

@@ -1,0 +1,196 @@
+#include "harness/emulator/emulated_device.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "harness/base/error.hpp"
+#include "harness/emulator/costs.hpp"
+#include "harness/emulator/external.hpp"
+#include "harness/emulator/scheduler.hpp"
+#include "harness/emulator/tally.hpp"
+#include "harness/emulator/wording.hpp"
+#include "harness/ptx/parse.hpp"
+
+namespace warpjudge::emulator {
+namespace {
+
+constexpr std::uint64_t max_threads_per_block = 1024;
+constexpr std::uint32_t max_dynamic_shared_bytes = 1 << 20;
+
+Card h100() {
+  return {.name = "NVIDIA H100 80GB HBM3",
+          .architecture = 90,
+          .multiprocessors = 132,
+          .clock_mhz = 1980,
+          .threads_per_multiprocessor = 2048,
+          .blocks_per_multiprocessor = 32,
+          .registers_per_multiprocessor = 65536,
+          .shared_bytes_per_multiprocessor = 228 << 10,
+          .max_shared_bytes_per_block = 227 << 10,
+          .l2_bytes = 50 << 20,
+          .memory_bytes = std::uint64_t{80} << 30,
+          .peak_gbps = 3352};
+}
+
+/// Sealed, so that no process can shrink it under another's mapping.
+FileDescriptor memory_file(std::uint64_t bytes) {
+  FileDescriptor file(memfd_create("warpjudge-buffer", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  const bool is_made =
+      file && ftruncate(file.get(), static_cast<off_t>(bytes)) == 0 &&
+      fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0;
+  return is_made ? std::move(file) : FileDescriptor();
+}
+
+}  // namespace
+
+EmulatedDevice::Module::Module(const Image& image, Memory& memory)
+    : source(ptx::parse(image.ptx)), loaded(source, memory), resources(image.kernels) {}
+
+EmulatedDevice::EmulatedDevice(const EmulatorOptions& options)
+    : options_(options), card_(h100()), memory_(0, card_.memory_bytes) {}
+
+EmulatedDevice::~EmulatedDevice() = default;
+
+std::optional<Address> EmulatedDevice::add_buffer(const BufferSpec& spec, Pages pages) {
+  const Region* region = memory_.add(spec, std::move(pages));
+  return region == nullptr ? std::nullopt : std::optional(region->address);
+}
+
+std::optional<Address> EmulatedDevice::allocate(const BufferSpec& spec) {
+  if (!memory_.has_room_for(spec.bytes)) return std::nullopt;
+  charge(cost::allocation(spec.bytes));
+  FileDescriptor file = spec.shareable ? memory_file(spec.bytes) : FileDescriptor();
+  if (!file) return add_buffer(spec, Pages::zeroed(spec.bytes));
+  const std::optional<Address> address = add_buffer(spec, Pages::shared(file, spec.bytes, true));
+  if (address) shareable_[*address] = std::move(file);
+  return address;
+}
+
+void EmulatedDevice::release(Address buffer) {
+  shareable_.erase(buffer);
+  memory_.release(buffer);
+}
+
+FileDescriptor EmulatedDevice::share(Address buffer) {
+  const auto found = shareable_.find(buffer);
+  return FileDescriptor(found == shareable_.end() ? -1
+                                                  : fcntl(found->second.get(), F_DUPFD_CLOEXEC, 0));
+}
+
+std::optional<Address> EmulatedDevice::adopt(const BufferSpec& spec, const FileDescriptor& shared) {
+  struct stat status {};
+  if (!memory_.has_room_for(spec.bytes) || fstat(shared.get(), &status) != 0) return std::nullopt;
+  const auto file_bytes = static_cast<std::uint64_t>(status.st_size);
+  if (file_bytes >= spec.bytes)
+    return add_buffer(spec, Pages::shared(shared, spec.bytes, !spec.read_only));
+  if (file_bytes == 0 || file_bytes % sysconf(_SC_PAGESIZE) != 0) return std::nullopt;
+  return add_buffer(spec, Pages::repeated(shared, file_bytes, spec.bytes));
+}
+
+std::byte* EmulatedDevice::range(Address address, std::uint64_t bytes) const {
+  const std::span<std::byte> rest = memory_.bytes_at(address);
+  if (rest.size() < bytes) {
+    throw Error(Verdict::judge_error,
+                fmt::format("no buffer holds {} bytes at {:#x}", bytes, address));
+  }
+  return rest.data();
+}
+
+std::byte* EmulatedDevice::begin_write(Address to, std::uint64_t bytes) {
+  if (bytes == 0 || !charge(cost::request + bytes / cost::cold_bytes_per_unit)) return nullptr;
+  return range(to, bytes);
+}
+
+void EmulatedDevice::write(Address to, std::span<const std::byte> bytes) {
+  if (std::byte* data = begin_write(to, bytes.size())) std::ranges::copy(bytes, data);
+}
+
+void EmulatedDevice::read(Address from, std::span<std::byte> bytes) {
+  charge(cost::request + bytes.size() / cost::cold_bytes_per_unit);
+  std::copy_n(range(from, bytes.size()), bytes.size(), bytes.begin());
+}
+
+void EmulatedDevice::copy(Address to, Address from, std::uint64_t bytes) {
+  if (std::byte* data = begin_write(to, bytes)) std::memmove(data, range(from, bytes), bytes);
+}
+
+void EmulatedDevice::fill(Address to, std::uint8_t value, std::uint64_t bytes) {
+  if (std::byte* data = begin_write(to, bytes)) std::memset(data, value, bytes);
+}
+
+ModuleId EmulatedDevice::load(const Image& image) {
+  modules_.push_back(std::make_unique<Module>(image, memory_));
+  return modules_.size() - 1;
+}
+
+EmulatedDevice::Module& EmulatedDevice::module_at(ModuleId module) {
+  if (module >= modules_.size()) throw Error(Verdict::judge_error, "no such module is loaded");
+  return *modules_[module];
+}
+
+void EmulatedDevice::reset(ModuleId module) { module_at(module).loaded.reset(); }
+
+std::optional<Symbol> EmulatedDevice::symbol(ModuleId module, const std::string& name) {
+  const Region* region = module_at(module).loaded.region(name);
+  return region == nullptr ? std::nullopt
+                           : std::optional(Symbol{region->address, region->spec.bytes});
+}
+
+std::uint64_t EmulatedDevice::work_left() const {
+  const WorkMeter meter = options_.meter != nullptr ? *options_.meter : WorkMeter{};
+  return meter.limit - std::min(meter.limit, meter.used);
+}
+
+bool EmulatedDevice::charge(std::uint64_t work) {
+  if (has_faulted_) return false;
+  BlockRecord record{.work = work};
+  if (work > work_left()) record.fault = out_of_time({}, "the submission");
+  absorb(std::move(record));
+  return !has_faulted_;
+}
+
+void EmulatedDevice::absorb(BlockRecord record) {
+  work_ += record.work;
+  if (options_.meter != nullptr) options_.meter->used += record.work;
+  for (Finding& finding : record.findings) add_finding(findings_, std::move(finding));
+  output_.append(record.output, 0, max_output_bytes - output_.size());
+  if (!record.fault) return;
+  findings_.push_back(std::move(*record.fault));
+  has_faulted_ = true;
+}
+
+void EmulatedDevice::launch(const Launch& launch) {
+  if (has_faulted_) return;
+  const Dim3& block = launch.block;
+  if (std::max({block.x, block.y, block.z}) > max_threads_per_block || block.count() == 0 ||
+      block.count() > max_threads_per_block || launch.shared_bytes > max_dynamic_shared_bytes) {
+    throw Error(Verdict::judge_error, fmt::format("no card can launch {} as asked", launch.kernel));
+  }
+  Grid grid(module_at(launch.module).loaded.program(launch.kernel), memory_, launch);
+  grid.start_time = work_;
+  grid.multiprocessors = card_.multiprocessors;
+  if (!charge(cost::launch + Block::footprint(grid) / cost::cold_bytes_per_unit)) return;
+  try {
+    absorb(timed_us_ ? run_timed(grid) : run_all(grid));
+  } catch (const std::bad_alloc&) {
+    absorb({.fault = Finding{.verdict = Verdict::memory_limit,
+                             .kind = "memory_limit",
+                             .place = grid.program.root().source->place,
+                             .message = "emulating the kernel takes more memory than is allowed"}});
+  }
+}
+
+BlockRecord EmulatedDevice::run_all(const Grid& grid) {
+  return run_in_order(grid, work_left(), [] { return nullptr; });
+}
+
+}  // namespace warpjudge::emulator
+
+std::unique_ptr<warpjudge::Device> warpjudge::open_emulator(const EmulatorOptions& options) {
+  return std::make_unique<emulator::EmulatedDevice>(options);
+}

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "harness/emulator/block.hpp"
+#include "harness/emulator/emulator.hpp"
+#include "harness/emulator/loaded_module.hpp"
+
+namespace warpjudge::emulator {
+
+class EmulatedDevice final : public Device {
+ public:
+  explicit EmulatedDevice(const EmulatorOptions& options);
+  ~EmulatedDevice() override;
+
+  const Card& card() const override { return card_; }
+
+  std::optional<Address> allocate(const BufferSpec& spec) override;
+  void release(Address buffer) override;
+  FileDescriptor share(Address buffer) override;
+  std::optional<Address> adopt(const BufferSpec& spec, const FileDescriptor& shared) override;
+
+  void write(Address to, std::span<const std::byte> bytes) override;
+  void read(Address from, std::span<std::byte> bytes) override;
+  void copy(Address to, Address from, std::uint64_t bytes) override;
+  void fill(Address to, std::uint8_t value, std::uint64_t bytes) override;
+
+  ModuleId load(const Image& image) override;
+  void reset(ModuleId module) override;
+  std::optional<Symbol> symbol(ModuleId module, const std::string& name) override;
+
+  void launch(const Launch& launch) override;
+  bool synchronize() override { return !has_faulted_; }
+
+  void begin_timing() override;
+  double end_timing() override;
+
+  std::vector<Finding> take_findings() override { return std::exchange(findings_, {}); }
+  std::string take_output() override { return std::exchange(output_, {}); }
+
+ private:
+  struct Module {
+    Module(const Image& image, Memory& memory);
+
+    ptx::Module source;
+    LoadedModule loaded;
+    std::vector<KernelResources> resources;
+  };
+
+  Module& module_at(ModuleId module);
+  std::optional<Address> add_buffer(const BufferSpec& spec, Pages pages);
+  /// Throws judge_error unless the range lies inside one buffer.
+  std::byte* range(Address address, std::uint64_t bytes) const;
+  /// The range, or null if the request is to be ignored.
+  std::byte* begin_write(Address to, std::uint64_t bytes);
+
+  std::uint64_t work_left() const;
+  /// False, after a finding, if that passes the limit.
+  bool charge(std::uint64_t work);
+  /// Takes in a launch's work, findings and output.
+  void absorb(BlockRecord record);
+
+  BlockRecord run_all(const Grid& grid);
+  BlockRecord run_timed(const Grid& grid);
+
+  EmulatorOptions options_;
+  Card card_;
+  Memory memory_;
+  std::vector<std::unique_ptr<Module>> modules_;
+  std::unordered_map<Address, FileDescriptor> shareable_;
+
+  /// All that this device has been charged.
+  std::uint64_t work_ = 0;
+  bool has_faulted_ = false;
+  std::vector<Finding> findings_;
+  std::string output_;
+
+  /// Between begin_timing and end_timing, the microseconds so far.
+  std::optional<double> timed_us_;
+};
+
+}  // namespace warpjudge::emulator

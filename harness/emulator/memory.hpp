@@ -1,0 +1,103 @@
+#pragma once
+
+// An address says which buffer it belongs to: its high bits are the buffer's id, and the buffer
+// starts in the middle of the range that the id spans. So an index that is wrong by up to 128 GiB,
+// either way, is still charged to the right buffer. Shared memory does the same within 32 bits.
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "harness/device/device.hpp"
+#include "harness/emulator/pages.hpp"
+#include "harness/ptx/module.hpp"
+
+namespace warpjudge::emulator {
+
+using ptx::Space;
+
+constexpr unsigned id_shift = 38;
+constexpr std::uint64_t id_count = std::uint64_t{1} << (56 - id_shift);
+constexpr std::uint64_t max_buffer_bytes = std::uint64_t{1} << (id_shift - 1);
+
+/// The ids that are not buffers. A generic address in one of these windows means something
+/// different to each block, thread or launch.
+enum class Window : std::uint8_t { null, shared, local, parameters, functions, count };
+
+constexpr unsigned shared_id_shift = 22;
+constexpr std::uint32_t shared_id_count = 1U << (32 - shared_id_shift);
+
+/// Where the shared variable with this index starts, within the shared space.
+constexpr std::uint32_t shared_address(std::uint32_t index) {
+  return ((index + 1) << shared_id_shift) + (1U << (shared_id_shift - 1));
+}
+
+/// A buffer or variable, in any space.
+struct Region {
+  BufferSpec spec;
+  Space space = Space::global;
+  /// Of its first byte: within the shared space for a shared variable, else generic.
+  Address address = 0;
+  /// Null for a shared variable, which each block keeps at `position` in its shared memory.
+  std::byte* data = nullptr;
+  std::uint32_t position = 0;
+  /// Unique among the live regions of its space.
+  std::uint32_t id = 0;
+  bool is_freed = false;
+};
+
+/// The buffers of a device, or the heap and variables of host code.
+class Memory {
+ public:
+  /// `origin` is 0 for a device and HostThread::first_address for host code.
+  Memory(Address origin, std::uint64_t capacity);
+
+  bool is_host() const { return origin_ != 0; }
+  std::uint64_t id_of(Address address) const { return (address ^ origin_) >> id_shift; }
+  bool is_in(Window window, Address address) const {
+    return id_of(address) == static_cast<std::uint64_t>(window);
+  }
+  Address start_of(Window window) const { return start_of(static_cast<std::uint64_t>(window)); }
+
+  /// The buffer, live or freed, that an address is charged to. It may lie outside the buffer.
+  const Region* find(Address address) const {
+    const std::uint64_t id = id_of(address);
+    return id < buffers_.size() && buffers_[id] ? &buffers_[id]->region : nullptr;
+  }
+
+  /// The bytes from an address to the end of its buffer. Empty unless it is inside a live one.
+  std::span<std::byte> bytes_at(Address address) const;
+
+  bool has_room_for(std::uint64_t bytes) const;
+  /// Null if the pages are empty or there is no room.
+  const Region* add(const BufferSpec& spec, Pages pages, Space space = Space::global);
+  /// A zeroed buffer, or null if there is no room.
+  const Region* allocate(const BufferSpec& spec, Space space = Space::global);
+  /// False unless the address starts a live buffer.
+  bool release(Address address);
+
+  /// The sum of the live buffers that kernels may, or may not, write to.
+  std::uint64_t writable_bytes() const { return used_ - read_only_; }
+  std::uint64_t read_only_bytes() const { return read_only_; }
+
+ private:
+  struct Buffer {
+    Region region;
+    Pages pages;
+  };
+
+  Address start_of(std::uint64_t id) const { return origin_ + (id << id_shift) + max_buffer_bytes; }
+
+  Address origin_;
+  std::uint64_t capacity_;
+  std::uint64_t used_ = 0;
+  std::uint64_t read_only_ = 0;
+  std::vector<std::unique_ptr<Buffer>> buffers_;
+  /// Oldest first. An id is used again only when no new one is left, so that a stale pointer
+  /// still names the buffer that it outlived.
+  std::deque<std::uint32_t> freed_ids_;
+};
+
+}  // namespace warpjudge::emulator

@@ -1,0 +1,131 @@
+// cp.async reads at once but writes as late as it may, at the wait that covers it. So a kernel that
+// forgets to wait gets old data, as it can on a GPU.
+
+#include <algorithm>
+
+#include "harness/emulator/access.hpp"
+#include "harness/emulator/decode/register_file.hpp"
+#include "harness/emulator/operations/operations.hpp"
+
+namespace warpjudge::emulator {
+namespace {
+
+using std::uint32_t;
+
+/// With more in flight than this, a warp's oldest copy lands.
+constexpr std::size_t max_pending = 256;
+
+void land(Warp& warp, PendingCopy& copy, Mask lanes) {
+  write_memory(*copy.store, warp, lanes, copy.addresses, copy.values.data());
+  copy.lanes &= ~lanes;
+}
+
+/// Operands: the source address, and how many of its bytes to read. The rest are zeros.
+void fetch(const Instruction& instruction, Warp& warp, Mask lanes) {
+  if (warp.copies.size() == max_pending) {
+    land(warp, warp.copies.front(), warp.copies.front().lanes);
+    warp.copies.erase(warp.copies.begin());
+    warp.block->record.work += max_pending * sizeof(PendingCopy) / cost::warm_bytes_per_unit;
+  }
+  const uint32_t bytes = instruction.memory.bytes;
+  const Lanes<uint32_t>& sizes = warp.at<uint32_t>(instruction.operands[1]);
+  const Lanes<std::uint64_t> addresses = addresses_of(instruction, warp);
+  PendingCopy& copy = warp.copies.emplace_back();
+  Mask whole = 0;
+  for (const unsigned lane : each(lanes)) whole |= sizes[lane] >= bytes ? bit(lane) : 0;
+  read_memory(instruction, warp, whole, addresses, copy.values.data());
+
+  Instruction one_byte = instruction;
+  one_byte.memory.bytes = 1;
+  for (const unsigned lane : each(lanes & ~whole)) {
+    Lanes<std::uint64_t> next = addresses;
+    Lanes<std::byte> read;
+    for (uint32_t i = 0; i < sizes[lane]; ++i, ++next[lane]) {
+      read_memory(one_byte, warp, bit(lane), next, read.data());
+      copy.values[lane * bytes + i] = read[lane];
+      warp.block->record.work += cost::access;
+    }
+  }
+}
+
+/// Always just after `fetch`.
+void aim(const Instruction& instruction, Warp& warp, Mask lanes) {
+  PendingCopy& copy = warp.copies.back();
+  copy.store = &instruction;
+  copy.lanes = lanes;
+  copy.group = warp.committed_copy_groups;
+  copy.addresses = addresses_of(instruction, warp);
+}
+
+void size_unless(const Instruction& instruction, Warp& warp, Mask lanes) {
+  const Mask ignored = warp.predicate(instruction.operands[1]);
+  for (const unsigned lane : each(lanes)) {
+    warp.at<uint32_t>(instruction.operands[0])[lane] = (ignored & bit(lane)) != 0 ? 0 : ~0U;
+  }
+}
+
+Slot source_size(Decoder& decoder) {
+  const std::size_t count =
+      decoder.operand_count() - (decoder.opcode().has("L2::cache_hint") ? 1 : 0);
+  const ptx::Operand& size = decoder.operand(count > 3 ? 3 : 2);
+  if (size.kind != ptx::Operand::Kind::reg || decoder.context().registers.bits(size.value) != 1) {
+    return decoder.source(size, type_of<uint32_t>);
+  }
+  return decoder
+      .emit(size_unless, {decoder.scratch(type_of<uint32_t>), decoder.source(size, type_of<bool>)})
+      .operands[0];
+}
+
+void decode_copy(Decoder& decoder) {
+  const ptx::Operand& size = decoder.operand(2);
+  Decoder::require(size.kind == ptx::Operand::Kind::integer && size.value <= 16);
+  const auto bytes = static_cast<std::uint8_t>(size.value);
+  const uint32_t work = 4 * cost::access + warp_size * bytes / 4 / cost::checked_words_per_unit;
+  decoder.emit_access(fetch, decoder.operand(1), {.bytes = bytes, .space = Space::global},
+                      {source_size(decoder)}, work);
+  decoder.emit_access(aim, decoder.operand(0),
+                      {.bytes = bytes, .space = Space::shared, .role = Role::write}, {}, work);
+}
+
+void commit(const Instruction& /*instruction*/, Warp& warp, Mask lanes) {
+  for (const unsigned lane : each(lanes)) ++warp.committed_copy_groups[lane];
+}
+
+/// `immediate` is how many of the latest groups may stay in flight.
+void wait(const Instruction& instruction, Warp& warp, Mask lanes) {
+  for (PendingCopy& copy : warp.copies) {
+    Mask due = 0;
+    for (const unsigned lane : each(lanes & copy.lanes)) {
+      due |= warp.committed_copy_groups[lane] - copy.group[lane] > instruction.immediate ? bit(lane)
+                                                                                         : 0;
+    }
+    land(warp, copy, due);
+  }
+  warp.block->record.work += warp.copies.size() * 2 * cost::access;
+  std::erase_if(warp.copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+}
+
+void decode_commit(Decoder& decoder) { decoder.emit(commit, {}, 2); }
+
+void decode_wait(Decoder& decoder) {
+  Decoder::require(decoder.operand(0).kind == ptx::Operand::Kind::integer);
+  decoder.emit(wait, {}).immediate = decoder.operand(0).value;
+}
+
+void decode_wait_all(Decoder& decoder) {
+  decode_commit(decoder);
+  decoder.emit(wait, {});
+}
+
+constexpr auto rows = std::to_array<Row>({
+    {"cp.async.ca|cg.shared|shared::cta.global.*", decode_copy},
+    {"cp.async.commit_group", decode_commit},
+    {"cp.async.wait_group", decode_wait},
+    {"cp.async.wait_all", decode_wait_all},
+});
+
+}  // namespace
+
+Rows async_copy_rows() { return rows; }
+
+}  // namespace warpjudge::emulator

@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "harness/emulator/block.hpp"
+#include "harness/emulator/decode/register_file.hpp"
+#include "harness/emulator/operations/operations.hpp"
+
+namespace warpjudge::emulator {
+namespace {
+
+using std::uint32_t;
+using At = const ThreadPosition&;
+
+struct Special {
+  std::string_view name;
+  Preset::Source source;
+  uint32_t (*compute)(At);
+};
+
+constexpr Preset::Source per_thread = Preset::Source::thread;
+constexpr Preset::Source per_block = Preset::Source::block;
+
+Mask own_bit(At at) { return bit(at.thread_number % warp_size); }
+
+// What is the same for a whole launch is set once, with what is the same for each thread.
+constexpr auto specials = std::to_array<Special>({
+    {"%tid.x", per_thread, [](At at) { return at.thread.x; }},
+    {"%tid.y", per_thread, [](At at) { return at.thread.y; }},
+    {"%tid.z", per_thread, [](At at) { return at.thread.z; }},
+    {"%ntid.x", per_thread, [](At at) { return at.grid.threads.x; }},
+    {"%ntid.y", per_thread, [](At at) { return at.grid.threads.y; }},
+    {"%ntid.z", per_thread, [](At at) { return at.grid.threads.z; }},
+    {"%ctaid.x", per_block, [](At at) { return at.block.x; }},
+    {"%ctaid.y", per_block, [](At at) { return at.block.y; }},
+    {"%ctaid.z", per_block, [](At at) { return at.block.z; }},
+    {"%nctaid.x", per_thread, [](At at) { return at.grid.blocks.x; }},
+    {"%nctaid.y", per_thread, [](At at) { return at.grid.blocks.y; }},
+    {"%nctaid.z", per_thread, [](At at) { return at.grid.blocks.z; }},
+    {"%laneid", per_thread, [](At at) { return at.thread_number % warp_size; }},
+    {"%warpid", per_thread, [](At at) { return at.thread_number / warp_size; }},
+    {"%nwarpid", per_thread, [](At) { return 64U; }},
+    {"%lanemask_eq", per_thread, own_bit},
+    {"%lanemask_lt", per_thread, [](At at) { return own_bit(at) - 1; }},
+    {"%lanemask_le", per_thread, [](At at) { return 2 * own_bit(at) - 1; }},
+    {"%lanemask_gt", per_thread, [](At at) { return ~(2 * own_bit(at) - 1); }},
+    {"%lanemask_ge", per_thread, [](At at) { return ~(own_bit(at) - 1); }},
+    {"%smid", per_block,
+     [](At at) -> uint32_t { return at.block_number % at.grid.multiprocessors; }},
+    {"%nsmid", per_thread, [](At at) { return at.grid.multiprocessors; }},
+    {"%gridid", per_thread, [](At) { return 1U; }},
+    {"%dynamic_smem_size", per_thread,
+     [](At at) -> uint32_t { return at.grid.shared[0].spec.bytes; }},
+    {"%total_smem_size", per_thread, [](At at) { return at.grid.shared_bytes; }},
+});
+
+struct Clock {
+  std::string_view name;
+  /// Ticks in one unit of work, which stands for 10 ns.
+  uint32_t rate;
+  uint32_t shift;
+};
+
+constexpr auto clocks = std::to_array<Clock>({
+    {"%clock", 16, 0},
+    {"%clock64", 16, 0},
+    {"%clock_hi", 16, 32},
+    {"%globaltimer", 10, 0},
+    {"%globaltimer_lo", 10, 0},
+    {"%globaltimer_hi", 10, 32},
+});
+
+/// Each block counts from the start of the launch, as if all ran at once.
+void read_clock(const Instruction& instruction, Warp& warp, Mask lanes) {
+  Block& block = *warp.block;
+  const Clock& clock = clocks[instruction.immediate];
+  const std::uint64_t ticks =
+      (block.grid.start_time + ++block.record.work) * clock.rate >> clock.shift;
+  for (const unsigned lane : each(lanes))
+    warp.at<std::uint64_t>(instruction.operands[0])[lane] = ticks;
+}
+
+}  // namespace
+
+SizedSlot special_register(Decoder& decoder, std::string_view name) {
+  if (const auto* const clock = std::ranges::find(clocks, name, &Clock::name);
+      clock != clocks.end()) {
+    const Slot slot = decoder.scratch(type_of<std::uint64_t>);
+    decoder.emit(read_clock, {slot}, 2).immediate = clock - clocks.begin();
+    return {slot, Width::wide};
+  }
+  const auto* const special = std::ranges::find(specials, name, &Special::name);
+  Decoder::require(special != specials.end());
+  return {decoder.context().file.preset({.source = special->source, .compute = special->compute}),
+          Width::narrow};
+}
+
+}  // namespace warpjudge::emulator

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "harness/emulator/block.hpp"
+
+namespace warpjudge::emulator {
+
+/// Makes an observer for one more block in flight, or null.
+using ObserverMaker = std::function<std::unique_ptr<Observer>()>;
+
+// Each of these gives the sum of the blocks' records. Work past `budget` is a time_limit fault.
+
+/// Runs all blocks on this thread, in order. One that waits for a later block is set aside while
+/// that one runs, so long as a GPU could have held both at once.
+BlockRecord run_in_order(const Grid& grid, std::uint64_t budget,
+                         const ObserverMaker& make_observer);
+
+/// Runs only the chosen blocks, in the order given. A block that keeps waiting for another is
+/// abandoned, with no end_block.
+BlockRecord run_chosen(const Grid& grid, std::uint64_t budget,
+                       std::span<const std::uint64_t> blocks, Observer& observer);
+
+}  // namespace warpjudge::emulator
