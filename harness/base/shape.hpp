@@ -6,6 +6,14 @@
 
 namespace warpjudge {
 
+constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t step) {
+  return (value + step - 1) / step;
+}
+
+constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
+  return divide_up(value, step) * step;
+}
+
 struct Dim3 {
   std::uint32_t x = 1;
   std::uint32_t y = 1;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "harness/base/file_descriptor.hpp"
+
+namespace warpjudge {
+
+/// Another program, started with almost none of this one's environment and none of its files.
+/// It is killed when this object ends.
+class Process {
+ public:
+  /// The number under which the process finds `passed`, if that is given.
+  static constexpr int passed_descriptor = 3;
+
+  explicit Process(const std::vector<std::string>& command, const FileDescriptor& passed = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Waits for the end and returns the status as waitpid gives it.
+  int wait();
+  /// Kills the process, with any that it started, unless it has ended. Returns as wait() does.
+  int kill();
+
+  /// The start of what it wrote to its standard output and error.
+  std::string output() const;
+
+ private:
+  FileDescriptor output_;
+  pid_t id_ = 0;
+  int status_ = 0;
+};
+
+}  // namespace warpjudge
