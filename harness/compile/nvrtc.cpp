@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 
@@ -74,12 +75,16 @@ void restore_name(std::string& ptx, const std::string& name) {
 
 NvrtcVersion nvrtc_version() { return nvrtc().version; }
 
-std::vector<int> nvrtc_architectures() {
+int nearest_architecture(int card) {
   int count = 0;
   nvrtc().check(nvrtc().nvrtcGetNumSupportedArchs(&count));
   std::vector<int> architectures(count);
   nvrtc().check(nvrtc().nvrtcGetSupportedArchs(architectures.data()));
-  return architectures;
+  const auto after = std::ranges::upper_bound(architectures, card);
+  if (after != architectures.begin()) return *(after - 1);
+  throw Error(Verdict::judge_error,
+              fmt::format("CUDA {} cannot compile for this card (sm_{}). Use a CUDA 12 toolkit",
+                          nvrtc().version.major, card));
 }
 
 NvrtcResult run_nvrtc(const SourceFile& source, const std::vector<SourceFile>& headers,

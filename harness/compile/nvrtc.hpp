@@ -31,8 +31,9 @@ struct NvrtcVersion {
 /// Loads NVRTC if it is not loaded yet.
 NvrtcVersion nvrtc_version();
 
-/// The architectures that it can compile for, as in sm_90, rising.
-std::vector<int> nvrtc_architectures();
+/// The newest architecture, as in sm_90, that NVRTC can compile for and that a card of this one can
+/// run. Throws judge_error if the card is too old for the toolkit.
+int nearest_architecture(int card);
 
 /// One run of NVRTC, with the toolkit's include folders after any in `options`. A failed compile is
 /// a value; a missing toolkit throws judge_error.

@@ -1,0 +1,127 @@
+// A submission is compiled twice, side by side, as nvcc would: a device pass for the kernels and a
+// host pass for the launcher. NVRTC is not nvcc, so wherever the two might disagree about whether
+// the source is valid, nvcc is asked. That keeps its seconds off the usual path.
+
+#include "harness/compile/compile.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "harness/compile/debug_info.hpp"
+#include "harness/compile/diagnostics.hpp"
+#include "harness/compile/doubt.hpp"
+#include "harness/compile/linker.hpp"
+#include "harness/compile/names.hpp"
+#include "harness/compile/nvcc.hpp"
+#include "harness/compile/passes.hpp"
+#include "harness/compile/spaces.hpp"
+#include "harness/ptx/parse.hpp"
+#include "harness/ptx/write.hpp"
+
+namespace warpjudge {
+namespace {
+
+/// The kernels and device variables, without the host code that the device pass also compiled.
+std::set<std::string> device_part(const ptx::Module& device, const ptx::Module& host) {
+  std::set<std::string> device_variables;
+  for (const ptx::Variable& variable : host.variables) {
+    if (is_device_variable(variable)) device_variables.insert(source_name(variable.name));
+  }
+  std::set<std::string> roots;
+  for (const ptx::Function& function : device.functions) {
+    if (function.is_kernel && function.is_defined) roots.insert(function.name);
+  }
+  for (const ptx::Variable& variable : device.variables) {
+    if (device_variables.contains(source_name(variable.name))) roots.insert(variable.name);
+  }
+  return ptx::reachable(device, roots);
+}
+
+std::map<std::string, std::string> match_names(const ptx::Module& host,
+                                               const std::set<std::string>& device_symbols) {
+  std::map<std::string, std::string> by_source_name;
+  for (const std::string& symbol : device_symbols) by_source_name[source_name(symbol)] = symbol;
+  std::map<std::string, std::string> names;
+  const auto match = [&](const std::string& symbol) {
+    const auto found = by_source_name.find(source_name(symbol));
+    if (found != by_source_name.end()) names[symbol] = found->second;
+  };
+  for (const ptx::Function& function : host.functions) {
+    if (function.is_kernel) match(function.name);
+  }
+  for (const ptx::Variable& variable : host.variables) {
+    if (is_device_variable(variable)) match(variable.name);
+  }
+  return names;
+}
+
+std::vector<Declaration> declarations_of(const ptx::Module& host, const Program& program) {
+  std::vector<Declaration> declarations;
+  for (Declaration& declaration : read_declarations(host)) {
+    const ptx::Function* function = host.function(declaration.symbol);
+    if (function == nullptr || function->place.line == 0) continue;
+    declaration.place = {function->place.file, function->place.line};
+    declaration.is_kernel = function->is_kernel;
+    if (function->is_kernel) {
+      const auto found = program.device_names.find(declaration.symbol);
+      if (found == program.device_names.end()) continue;
+      declaration.symbol = found->second;
+    } else if (space_of(*function) == ExecutionSpace::device) {
+      continue;
+    }
+    declarations.push_back(std::move(declaration));
+  }
+  return declarations;
+}
+
+/// What nvcc would say against a source that NVRTC took.
+std::vector<Finding> objections(const CompileRequest& request, const ptx::Module& host) {
+  std::vector<SpaceDoubt> doubts = check_spaces(host);
+  if (doubts.empty()) return {};
+  if (std::optional<std::vector<Finding>> errors = ask_nvcc(request)) return std::move(*errors);
+  std::vector<Finding> errors;
+  for (SpaceDoubt& doubt : doubts) {
+    if (doubt.is_certain) errors.push_back(std::move(doubt.finding));
+  }
+  return errors;
+}
+
+Program build(const CompileRequest& request, Passes passes) {
+  const ptx::Module host = ptx::parse(passes.host_ptx);
+  if (std::vector<Finding> errors = objections(request, host); !errors.empty()) {
+    return {.findings = std::move(errors)};
+  }
+  const ptx::Module device = ptx::parse(passes.device_ptx);
+  const std::set<std::string> kept = device_part(device, host);
+  Linked linked = link_kernels(ptx::write(device, kept), request.architecture);
+
+  Program program{.findings = std::move(passes.findings), .image = std::move(linked.image)};
+  program.findings.insert(program.findings.end(), linked.errors.begin(), linked.errors.end());
+  for (Finding& finding : unsupported_host_code(request, host)) {
+    program.findings.push_back(std::move(finding));
+  }
+  program.host_ptx = std::move(passes.host_ptx);
+  program.device_names = match_names(host, kept);
+  program.declarations = declarations_of(host, program);
+  return program;
+}
+
+}  // namespace
+
+Program compile(const CompileRequest& request) {
+  Passes lean = run_passes(request, Headers::lean);
+  if (lean.succeeded()) return build(request, std::move(lean));
+  if (is_plain_mistake(lean.first_error(), request)) return {.findings = std::move(lean.findings)};
+
+  const std::optional<std::vector<Finding>> nvcc_errors = ask_nvcc(request);
+  if (nvcc_errors && !nvcc_errors->empty()) return {.findings = *nvcc_errors};
+
+  Passes full = run_passes(request, Headers::full);
+  if (full.succeeded()) return build(request, std::move(full));
+  if (nvcc_errors || is_known_limit(full.first_error(), request)) {
+    return {.findings = {beyond_nvrtc(full.first_error(), nvcc_errors.has_value())}};
+  }
+  return {.findings = std::move(full.findings)};
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/compile/nvrtc.hpp"
+#include "harness/compile/program.hpp"
+
+namespace warpjudge {
+
+struct CompileRequest {
+  /// The source file, then its own headers.
+  std::vector<SourceFile> files;
+  /// NAME or NAME=VALUE.
+  std::vector<std::string> defines;
+  /// Of the card, as in sm_90.
+  int architecture = 90;
+};
+
+/// Compiles in this process, so only for trusted source. See Compiler for the rest.
+Program compile(const CompileRequest& request);
+
+}  // namespace warpjudge

@@ -1,0 +1,229 @@
+#include "harness/compile/debug_info.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "harness/base/error.hpp"
+#include "harness/base/strings.hpp"
+
+namespace warpjudge {
+namespace {
+
+// The numbers of DWARF 2.
+enum Tag : std::uint8_t {
+  formal_parameter = 0x05,
+  pointer_type = 0x0f,
+  reference_type = 0x10,
+  typedef_name = 0x16,
+  base_type = 0x24,
+  const_type = 0x26,
+  subprogram = 0x2e,
+  volatile_type = 0x35,
+  restrict_type = 0x37,
+};
+enum Attribute : std::uint16_t {
+  at_name = 0x03,
+  at_byte_size = 0x0b,
+  at_encoding = 0x3e,
+  at_type = 0x49,
+  at_linkage_name = 0x2007,
+};
+
+/// Nested types are followed this far, so that a cycle ends.
+constexpr int max_type_depth = 64;
+
+class Section {
+ public:
+  /// From lines such as `.b8 1,2` and `.b32 .debug_info+12`. A label counts as zero.
+  explicit Section(std::string_view text) {
+    for (std::string_view line : split(text, '\n')) {
+      line = trim(line.substr(0, line.find("//")));
+      const std::size_t space = line.find_first_of(" \t");
+      if (!line.starts_with(".b") || space == std::string_view::npos) continue;
+      const int bits = parse_number<int>(line.substr(2, space - 2)).value_or(0);
+      for (const std::string_view item : split(line.substr(space), ',')) {
+        const auto value = parse_number<std::uint64_t>(trim(item.substr(item.find('+') + 1)));
+        for (int shift = 0; shift < std::min(bits, 64); shift += 8) {
+          bytes_ += static_cast<char>(value.value_or(0) >> shift);
+        }
+      }
+    }
+  }
+
+  std::size_t position() const { return position_; }
+  bool at_end() const { return position_ >= bytes_.size(); }
+  void skip(std::uint64_t count) { position_ += std::min<std::uint64_t>(count, bytes_.size()); }
+
+  std::uint64_t fixed(int bytes) {
+    std::uint64_t value = 0;
+    for (int i = 0; i < bytes && !at_end(); ++i) {
+      value |= std::uint64_t{static_cast<unsigned char>(bytes_[position_++])} << (8 * i);
+    }
+    return value;
+  }
+
+  std::uint64_t variable() {
+    std::uint64_t value = 0;
+    for (int shift = 0;; shift += 7) {
+      const std::uint64_t byte = fixed(1);
+      if (shift < 64) value |= (byte & 0x7f) << shift;
+      if (byte < 0x80) return value;
+    }
+  }
+
+  std::string text() {
+    std::string result;
+    while (const auto byte = fixed(1)) result += static_cast<char>(byte);
+    return result;
+  }
+
+ private:
+  std::string bytes_;
+  std::size_t position_ = 0;
+};
+
+struct Abbreviation {
+  std::uint64_t tag = 0;
+  bool has_children = false;
+  /// Each attribute with its form.
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> attributes;
+};
+
+struct Entry {
+  std::uint64_t tag = 0;
+  std::map<std::uint64_t, std::uint64_t> numbers;
+  std::map<std::uint64_t, std::string> texts;
+  std::vector<std::uint64_t> children;
+};
+
+/// By offset, which is how entries refer to each other.
+using Entries = std::map<std::uint64_t, Entry>;
+
+std::map<std::uint64_t, Abbreviation> read_abbreviations(Section section) {
+  std::map<std::uint64_t, Abbreviation> abbreviations;
+  while (const std::uint64_t code = section.variable()) {
+    Abbreviation& abbreviation = abbreviations[code];
+    abbreviation.tag = section.variable();
+    abbreviation.has_children = section.fixed(1) != 0;
+    while (const std::uint64_t attribute = section.variable()) {
+      abbreviation.attributes.emplace_back(attribute, section.variable());
+    }
+    section.skip(1);
+  }
+  return abbreviations;
+}
+
+void read_attribute(Section& section, std::uint64_t attribute, std::uint64_t form, Entry& entry) {
+  static const std::map<std::uint64_t, int> fixed_sizes{
+      {0x01, 8}, {0x05, 2}, {0x06, 4}, {0x07, 8}, {0x0b, 1}, {0x0c, 1}, {0x0e, 4},
+      {0x10, 8}, {0x11, 1}, {0x12, 2}, {0x13, 4}, {0x14, 8}, {0x17, 4}, {0x19, 0}};
+  static const std::map<std::uint64_t, int> block_length_sizes{{0x03, 2}, {0x04, 4}, {0x0a, 1}};
+  if (fixed_sizes.contains(form)) {
+    entry.numbers[attribute] = section.fixed(fixed_sizes.at(form));
+  } else if (block_length_sizes.contains(form)) {
+    section.skip(section.fixed(block_length_sizes.at(form)));
+  } else if (form == 0x08) {
+    entry.texts[attribute] = section.text();
+  } else if (form == 0x09 || form == 0x18) {
+    section.skip(section.variable());
+  } else if (form == 0x0d || form == 0x0f || form == 0x15) {
+    entry.numbers[attribute] = section.variable();
+  } else {
+    throw Error(Verdict::judge_error,
+                fmt::format("NVRTC's debug information has the unknown form {:#x}", form));
+  }
+}
+
+Entries read_entries(Section section, const std::map<std::uint64_t, Abbreviation>& abbreviations) {
+  constexpr int unit_header_bytes = 11;
+  section.skip(unit_header_bytes);
+  Entries entries;
+  std::vector<Entry*> parents;
+  while (!section.at_end()) {
+    const std::uint64_t offset = section.position();
+    const auto abbreviation = abbreviations.find(section.variable());
+    if (abbreviation == abbreviations.end()) {
+      if (!parents.empty()) parents.pop_back();
+      continue;
+    }
+    Entry& entry = entries[offset];
+    entry.tag = abbreviation->second.tag;
+    for (const auto& [attribute, form] : abbreviation->second.attributes) {
+      read_attribute(section, attribute, form, entry);
+    }
+    if (!parents.empty()) parents.back()->children.push_back(offset);
+    if (abbreviation->second.has_children) parents.push_back(&entry);
+  }
+  return entries;
+}
+
+std::optional<NumberType> number_type(Entry& entry) {
+  const std::string& name = entry.texts[at_name];
+  if (name == "__half") return NumberType::f16;
+  if (name == "__nv_bfloat16") return NumberType::bf16;
+  if (entry.tag != base_type) return std::nullopt;
+  const std::uint64_t encoding = entry.numbers[at_encoding];
+  const bool floating = encoding == 4;
+  const bool is_signed = encoding == 5 || encoding == 6;
+  for (auto i = static_cast<int>(NumberType::f32); i <= static_cast<int>(NumberType::u64); ++i) {
+    const auto type = static_cast<NumberType>(i);
+    if (size_of(type) == entry.numbers[at_byte_size] && is_floating(type) == floating &&
+        (floating || is_unsigned(type) != is_signed)) {
+      return type;
+    }
+  }
+  return std::nullopt;
+}
+
+DeclaredParameter read_parameter(Entries& entries, Entry& parameter) {
+  DeclaredParameter result{.name = parameter.texts[at_name]};
+  std::string name;
+  std::string suffix;
+  bool is_const = false;
+  Entry* type = &parameter;
+  for (int depth = 0; depth < max_type_depth; ++depth) {
+    type = &entries[type->numbers[at_type]];
+    if (type->tag == pointer_type || type->tag == reference_type) {
+      suffix += type->tag == pointer_type ? '*' : '&';
+      is_const = false;
+    } else if (type->tag == const_type) {
+      is_const = true;
+    } else if (type->tag == typedef_name) {
+      if (name.empty()) name = type->texts[at_name];
+    } else if (type->tag != volatile_type && type->tag != restrict_type) {
+      break;
+    }
+  }
+  if (name.empty()) name = type->texts[at_name];
+  result.is_pointer = suffix == "*";
+  if (result.is_pointer || suffix.empty()) result.type = number_type(*type);
+  result.spelling = fmt::format("{}{}{}", is_const && !suffix.empty() ? "const " : "",
+                                name.empty() ? "void" : name, suffix);
+  return result;
+}
+
+}  // namespace
+
+std::vector<Declaration> read_declarations(const ptx::Module& module) {
+  const auto abbreviations = module.sections.find(".debug_abbrev");
+  const auto information = module.sections.find(".debug_info");
+  if (abbreviations == module.sections.end() || information == module.sections.end()) return {};
+  Entries entries = read_entries(Section(information->second),
+                                 read_abbreviations(Section(abbreviations->second)));
+
+  std::vector<Declaration> declarations;
+  for (auto& [offset, entry] : entries) {
+    if (entry.tag != subprogram) continue;
+    Declaration declaration{entry.texts[at_name], entry.texts[at_linkage_name]};
+    if (declaration.symbol.empty()) declaration.symbol = declaration.name;
+    for (const std::uint64_t child : entry.children) {
+      if (entries[child].tag != formal_parameter) continue;
+      declaration.parameters.push_back(read_parameter(entries, entries[child]));
+    }
+    declarations.push_back(std::move(declaration));
+  }
+  return declarations;
+}
+
+}  // namespace warpjudge

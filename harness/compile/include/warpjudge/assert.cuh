@@ -1,0 +1,3 @@
+#pragma once
+
+#pragma pop_macro("assert")

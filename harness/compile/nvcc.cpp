@@ -1,0 +1,63 @@
+#include "harness/compile/nvcc.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "harness/base/scratch_folder.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/compile/diagnostics.hpp"
+#include "harness/compile/toolkit.hpp"
+#include "harness/sandbox/process.hpp"
+
+namespace warpjudge {
+
+std::string nvcc_path() {
+  const std::string path = toolkit().root + "/bin/nvcc";
+  return std::filesystem::exists(path) ? path : "";
+}
+
+std::optional<std::vector<Finding>> ask_nvcc(const CompileRequest& request) {
+  if (nvcc_path().empty()) return std::nullopt;
+  const ScratchFolder scratch;
+  const std::string sources = scratch.path() + "/source/";
+  scratch.write("source/solve.h", "");
+  for (const SourceFile& file : request.files) {
+    // Such a header cannot be put where its name says without leaving the scratch folder.
+    if (contains(file.name, "../")) return std::nullopt;
+    scratch.write("source/" + file.name, file.text);
+  }
+  const int architecture = nearest_architecture(request.architecture);
+  std::vector<std::string> command{nvcc_path(),
+                                   "-x",
+                                   "cu",
+                                   "--cuda",
+                                   "-w",
+                                   "-I" + sources,
+                                   fmt::format("-arch=compute_{}", architecture),
+                                   "-o",
+                                   scratch.path() + "/out",
+                                   sources + request.files.front().name};
+  if (!request.defines.empty()) {
+    // nvcc hands its arguments to a shell and splits them at commas, so macros go in a file.
+    std::string macros;
+    for (const std::string& define : request.defines) {
+      const std::size_t equals = define.find('=');
+      macros += fmt::format("#define {} {}\n", define.substr(0, equals),
+                            equals == std::string::npos ? "1" : define.substr(equals + 1));
+    }
+    command.insert(command.end(), {"-include", scratch.write("macros.h", macros)});
+  }
+
+  Process nvcc(command);
+  if (nvcc.wait() == 0) return std::vector<Finding>{};
+  std::vector<Finding> errors =
+      read_diagnostics(replace_all(nvcc.output(), sources, ""), request.files, false);
+  const bool blames_source =
+      std::ranges::any_of(errors, [](const Finding& error) { return error.place.line > 0; });
+  if (!blames_source) return std::nullopt;
+  return errors;
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,114 @@
+#include "harness/compile/passes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+
+#include "harness/base/installation.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/compile/diagnostics.hpp"
+#include "harness/compile/source.hpp"
+
+namespace warpjudge {
+namespace {
+
+struct StandIn {
+  /// In include/warpjudge/.
+  std::string_view file;
+  /// The headers that it stands in for, with spaces between.
+  std::string_view names;
+  bool is_hollow = false;
+};
+
+constexpr StandIn stand_ins[] = {
+    {"prelude.cuh",
+     "cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h device_functions.h solve.h "
+     "math.h cmath stdlib.h cstdlib string.h cstring limits.h climits stddef.h cstddef stdbool.h "
+     "time.h ctime sys/types.h"},
+    {"stdio.cuh", "stdio.h cstdio"},
+    {"stdint.cuh", "stdint.h cstdint inttypes.h cinttypes"},
+    {"float.cuh", "float.h cfloat"},
+    {"assert.cuh", "assert.h cassert"},
+    {"time.cuh", "sys/time.h"},
+    {"everything.cuh", "cuda.h"},
+    {"prelude.cuh", "algorithm limits type_traits utility unistd.h", true},
+    {"everything.cuh",
+     "array bits/stdc++.h chrono fstream functional iomanip iostream map memory numeric random "
+     "sstream stdexcept string vector",
+     true},
+};
+
+std::vector<SourceFile> with_stand_ins(std::vector<SourceFile> headers) {
+  for (const StandIn& stand_in : stand_ins) {
+    for (const std::string_view name : split(stand_in.names, ' ')) {
+      if (std::ranges::find(headers, name, &SourceFile::name) != headers.end()) continue;
+      headers.push_back({std::string(name), fmt::format("#include <warpjudge/{}>", stand_in.file)});
+    }
+  }
+  return headers;
+}
+
+/// The host pass sees no __CUDA_ARCH__, and keeps every call and execution space visible. Renaming
+/// in the submission's own text, instead of redefining macros, leaves the toolkit's headers alone.
+std::string for_host_pass(std::string_view text) {
+  return replace_identifiers(text, [](std::string_view word, std::string_view line) {
+    if (word == "__CUDA_ARCH__") return std::string_view("__CUDA_NONE__");
+    if (word == "__forceinline__") return std::string_view("inline         ");
+    if (word != "__device__") return word;
+    return std::string_view(has_identifier(line, "__host__") ? "__mark_any" : "__mark_dev");
+  });
+}
+
+NvrtcResult run_pass(const std::vector<SourceFile>& files, const CompileRequest& request,
+                     Headers headers, std::vector<std::string> options) {
+  options.insert(options.end(),
+                 {"-default-device", "-rdc=true", "-std=c++17", "--device-int128",
+                  "--no-source-include", "--brief-diagnostics=true", "-I" + data_path("include"),
+                  "--pre-include=warpjudge/prelude.cuh"});
+  // The whole of cooperative_groups.h takes NVRTC over a second.
+  options.emplace_back(headers == Headers::lean ? "-D_CG_LIMIT_INCLUDED_DEPENDENCIES"
+                                                : "--pre-include=warpjudge/everything.cuh");
+  for (const std::string& define : request.defines) options.push_back("-D" + define);
+  return run_nvrtc(files.front(), with_stand_ins({files.begin() + 1, files.end()}), options);
+}
+
+}  // namespace
+
+const Finding& Passes::first_error() const {
+  return *std::ranges::find(findings, Severity::error, &Finding::severity);
+}
+
+Passes run_passes(const CompileRequest& request, Headers headers) {
+  const int architecture = nearest_architecture(request.architecture);
+  auto host_pass = std::async(std::launch::async, [&] {
+    std::vector<SourceFile> files = request.files;
+    for (SourceFile& file : files) file.text = for_host_pass(file.text);
+    // Host code needs nothing newer, and this keeps its PTX to one well-tested dialect.
+    const std::string target = fmt::format("-arch=compute_{}", std::min(architecture, 90));
+    return run_pass(files, request, headers, {target, "-G", "-w", "-D__WARPJUDGE_HOST_PASS__"});
+  });
+  NvrtcResult device = run_pass(request.files, request, headers,
+                                {fmt::format("-arch=compute_{}", architecture), "-lineinfo"});
+  NvrtcResult host = host_pass.get();
+
+  const NvrtcResult& telling = device.succeeded && !host.succeeded ? host : device;
+  return {read_diagnostics(telling.log, request.files, !telling.succeeded), std::move(device.ptx),
+          std::move(host.ptx)};
+}
+
+bool includes_hollow_header(const CompileRequest& request) {
+  for (const SourceFile& file : request.files) {
+    for (const Include& include : includes_of(file.text)) {
+      for (const StandIn& stand_in : stand_ins) {
+        if (stand_in.is_hollow &&
+            std::ranges::count(split(stand_in.names, ' '), include.name) > 0) {
+          return true;
+        }
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace warpjudge

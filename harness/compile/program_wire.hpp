@@ -1,0 +1,18 @@
+#pragma once
+
+#include "harness/compile/compile.hpp"
+#include "harness/sandbox/wire.hpp"
+
+namespace warpjudge::wire {
+
+// clang-format off
+template <> inline constexpr int field_count<SourceFile> = 2;
+template <> inline constexpr int field_count<CompileRequest> = 3;
+template <> inline constexpr int field_count<KernelResources> = 5;
+template <> inline constexpr int field_count<Image> = 3;
+template <> inline constexpr int field_count<DeclaredParameter> = 4;
+template <> inline constexpr int field_count<Declaration> = 5;
+template <> inline constexpr int field_count<Program> = 5;
+// clang-format on
+
+}  // namespace warpjudge::wire

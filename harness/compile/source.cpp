@@ -1,0 +1,122 @@
+#include "harness/compile/source.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "harness/base/error.hpp"
+#include "harness/base/limits.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/base/text.hpp"
+
+namespace warpjudge {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string read_source(const std::string& path, std::size_t& bytes_left) {
+  const std::string bytes = read_file(path, limits::source_bytes);
+  if (bytes.size() > bytes_left) {
+    throw Error(Verdict::invalid_request,
+                fmt::format("with {}, the submission is over the limit of {} bytes", path,
+                            with_commas(limits::source_bytes)));
+  }
+  bytes_left -= bytes.size();
+  std::string text = decode_text(bytes);
+  // DOS editors end a file with Ctrl-Z, and some tools pad it with zeros.
+  while (text.ends_with('\x1a') || text.ends_with('\0')) text.pop_back();
+  // NVRTC would stop reading there, and compile the part before it without a word.
+  if (const std::size_t zero = text.find('\0'); zero != std::string::npos) {
+    throw Error(Verdict::invalid_request,
+                fmt::format("{}:{}: this is not a text file: it holds a zero byte", path,
+                            std::count(text.begin(), text.begin() + zero, '\n') + 1));
+  }
+  return text;
+}
+
+bool is_file_within(const fs::path& file, const fs::path& folder) {
+  std::error_code error;
+  const fs::path real = fs::canonical(file, error);
+  return !error && fs::is_regular_file(real) && *real.lexically_relative(folder).begin() != "..";
+}
+
+}  // namespace
+
+Submission read_submission(const std::string& path) {
+  std::size_t bytes_left = limits::source_bytes;
+  Submission submission{path, {{plain_file_name(path), read_source(path, bytes_left)}}};
+  if (trim(submission.files.front().text).empty()) {
+    throw Error(Verdict::invalid_request,
+                fmt::format("{} is empty", path == "-" ? "standard input" : path));
+  }
+  if (path == "-") return submission;
+
+  const fs::path folder = fs::canonical(fs::absolute(path).parent_path());
+  std::vector<fs::path> folders{folder};
+  for (std::size_t i = 0; i < submission.files.size(); ++i) {
+    for (const Include& include : includes_of(submission.files[i].text)) {
+      const fs::path file = folders[i] / include.name;
+      const bool known = std::ranges::find(submission.files, include.name, &SourceFile::name) !=
+                         submission.files.end();
+      if (!include.is_quoted || known || include.name.starts_with('/') ||
+          !is_file_within(file, folder)) {
+        continue;
+      }
+      submission.files.push_back({include.name, read_source(file, bytes_left)});
+      folders.push_back(file.parent_path());
+    }
+  }
+  return submission;
+}
+
+std::string plain_file_name(std::string_view path) {
+  if (path == "-") return "stdin.cu";
+  std::string name = fs::path(path).filename();
+  for (char& c : name) {
+    if (!is_word_character(c) && c != '.' && c != '-') c = '_';
+  }
+  return name;
+}
+
+std::vector<Include> includes_of(std::string_view text) {
+  std::vector<Include> includes;
+  for (std::string_view line : split(text, '\n')) {
+    line = trim(line);
+    if (!line.starts_with('#')) continue;
+    line = trim(line.substr(1));
+    if (!line.starts_with("include")) continue;
+    line = trim(line.substr(7));
+    const bool is_quoted = line.starts_with('"');
+    const std::string_view name = is_quoted ? between(line, "\"", "\"") : between(line, "<", ">");
+    if (!name.empty()) includes.push_back({std::string(name), is_quoted});
+  }
+  return includes;
+}
+
+std::string replace_identifiers(
+    std::string_view text,
+    const std::function<std::string_view(std::string_view, std::string_view)>& replace) {
+  std::string result;
+  for (const std::string_view line : split(text, '\n')) {
+    for (std::string_view rest = line; !rest.empty();) {
+      const std::size_t length = std::ranges::find_if_not(rest, is_word_character) - rest.begin();
+      result += length > 0 ? replace(rest.substr(0, length), line) : rest.substr(0, 1);
+      rest.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    result += '\n';
+  }
+  return result;
+}
+
+bool has_identifier(std::string_view text, std::string_view identifier) {
+  for (std::size_t at = text.find(identifier); at != std::string_view::npos;
+       at = text.find(identifier, at + 1)) {
+    const std::size_t end = at + identifier.size();
+    const bool starts = at == 0 || !is_word_character(text[at - 1]);
+    if (starts && (end == text.size() || !is_word_character(text[end]))) return true;
+  }
+  return false;
+}
+
+}  // namespace warpjudge

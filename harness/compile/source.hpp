@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/compile/nvrtc.hpp"
+
+namespace warpjudge {
+
+/// A submission's text, decoded.
+struct Submission {
+  /// As the user gave it.
+  std::string path;
+  /// The source file, then the headers beside it that it includes.
+  std::vector<SourceFile> files;
+};
+
+/// Reads a source file, or standard input for "-", and the headers that it includes from its own
+/// folder and below. Throws invalid_request if it is missing, empty, too long or not text.
+Submission read_submission(const std::string& path);
+
+/// A name for a source file that every tool in the chain can hold: its last part, in plain ASCII.
+std::string plain_file_name(std::string_view path);
+
+struct Include {
+  std::string name;
+  bool is_quoted = false;
+};
+
+std::vector<Include> includes_of(std::string_view text);
+
+/// Calls `replace` with each identifier and the line that holds it, and puts the result in its
+/// place.
+std::string replace_identifiers(
+    std::string_view text,
+    const std::function<std::string_view(std::string_view word, std::string_view line)>& replace);
+
+bool has_identifier(std::string_view text, std::string_view identifier);
+
+}  // namespace warpjudge
