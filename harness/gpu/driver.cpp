@@ -1,0 +1,105 @@
+#include "harness/gpu/driver.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "harness/compile/nvrtc.hpp"
+#include "harness/gpu/gpu.hpp"
+
+namespace warpjudge {
+namespace gpu {
+
+const Driver& driver() {
+  static const Driver loaded;
+  return loaded;
+}
+
+std::string describe(CUresult status) {
+  const char* text = nullptr;
+  const char* name = nullptr;
+  driver().cuGetErrorString(status, &text);
+  driver().cuGetErrorName(status, &name);
+  if (text == nullptr || name == nullptr) return fmt::format("error {}", static_cast<int>(status));
+  return fmt::format("{} ({})", text, name);
+}
+
+void check(CUresult status, std::string_view doing) {
+  if (status == CUDA_SUCCESS) return;
+  throw Error(Verdict::judge_error,
+              fmt::format("the GPU failed while {}: {}", doing, describe(status)));
+}
+
+namespace {
+
+Card read_card(CUdevice device) {
+  const auto get = [&](CUdevice_attribute attribute) {
+    int value = 0;
+    check(driver().cuDeviceGetAttribute(&value, attribute, device), "describing itself");
+    return value;
+  };
+  std::array<char, 256> name{};
+  check(driver().cuDeviceGetName(name.data(), name.size() - 1, device), "describing itself");
+  std::size_t memory_bytes = 0;
+  check(driver().cuDeviceTotalMem(&memory_bytes, device), "describing itself");
+  const double transfers_per_second = 2e3 * get(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
+  return {
+      .name = name.data(),
+      .architecture = 10 * get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                      get(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+      .multiprocessors = get(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+      .clock_mhz = get(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
+      .threads_per_multiprocessor = get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+      .blocks_per_multiprocessor = get(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+      .registers_per_multiprocessor = get(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
+      .shared_bytes_per_multiprocessor =
+          get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+      .max_shared_bytes_per_block = get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+      .l2_bytes = static_cast<std::uint64_t>(get(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)),
+      .memory_bytes = memory_bytes,
+      .peak_gbps = transfers_per_second * get(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8e9,
+  };
+}
+
+}  // namespace
+}  // namespace gpu
+
+std::optional<int> gpu_driver_version() {
+  try {
+    int version = 0;
+    if (gpu::driver().cuDriverGetVersion(&version) == CUDA_SUCCESS) return version;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+std::vector<Card> list_gpus() {
+  if (!gpu_driver_version()) throw Error(Verdict::judge_error, "no NVIDIA driver is installed");
+  const CUresult status = gpu::driver().cuInit(0);
+  int count = 0;
+  if (status != CUDA_SUCCESS || gpu::driver().cuDeviceGetCount(&count) != CUDA_SUCCESS ||
+      count == 0) {
+    throw Error(Verdict::judge_error,
+                fmt::format("the NVIDIA driver finds no GPU: {}", gpu::describe(status)));
+  }
+  std::vector<Card> cards;
+  for (int index = 0; index < count; ++index) {
+    CUdevice device = 0;
+    gpu::check(gpu::driver().cuDeviceGet(&device, index), "describing itself");
+    cards.push_back(gpu::read_card(device));
+  }
+  return cards;
+}
+
+void require_toolkit_fits(const Card& card) {
+  nearest_architecture(card.architecture);
+  const int driver_major = gpu_driver_version().value_or(0) / 1000;
+  if (driver_major >= nvrtc_version().major) return;
+  throw Error(Verdict::judge_error,
+              fmt::format("the NVIDIA driver runs CUDA {} but the toolkit is CUDA {}. Update the "
+                          "driver, or run scripts/setup to fetch a toolkit that fits",
+                          driver_major, nvrtc_version().major));
+}
+
+}  // namespace warpjudge

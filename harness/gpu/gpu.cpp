@@ -1,0 +1,250 @@
+#include "harness/gpu/gpu.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <future>
+#include <map>
+
+#include "harness/gpu/buffer.hpp"
+#include "harness/gpu/captured_output.hpp"
+#include "harness/gpu/module.hpp"
+#include "harness/gpu/timer.hpp"
+
+namespace warpjudge {
+namespace gpu {
+namespace {
+
+/// A status that a kernel can cause. Any other is the machine's failure.
+struct Fault {
+  CUresult status;
+  Verdict verdict;
+  const char* kind;
+  const char* message;
+};
+
+constexpr Fault faults[] = {
+    {CUDA_ERROR_ILLEGAL_ADDRESS, Verdict::memory_error, "illegal_address",
+     "a kernel went outside its buffers, or wrote to an input"},
+    {CUDA_ERROR_MISALIGNED_ADDRESS, Verdict::memory_error, "misaligned_access",
+     "a kernel made an access that is not aligned to its size"},
+    {CUDA_ERROR_INVALID_ADDRESS_SPACE, Verdict::memory_error, "illegal_address",
+     "a kernel used an address in a memory space that the instruction cannot reach"},
+    {CUDA_ERROR_HARDWARE_STACK_ERROR, Verdict::memory_error, "stack_overflow",
+     "a kernel overran or corrupted its stack"},
+    {CUDA_ERROR_INVALID_PC, Verdict::runtime_error, "invalid_call",
+     "a kernel called an address that holds no function"},
+    {CUDA_ERROR_ILLEGAL_INSTRUCTION, Verdict::runtime_error, "illegal_instruction",
+     "a kernel ran an illegal instruction"},
+    {CUDA_ERROR_ASSERT, Verdict::runtime_error, "assertion_failed", "an assert failed in a kernel"},
+    {CUDA_ERROR_LAUNCH_FAILED, Verdict::runtime_error, "trap", "a kernel trapped"},
+    {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, Verdict::runtime_error, "launch_failed",
+     "a block needs more registers than a multiprocessor has"},
+    {CUDA_ERROR_LAUNCH_TIMEOUT, Verdict::time_limit, "time_limit",
+     "a kernel ran for longer than the driver allows on a card that drives a display"},
+};
+
+class GpuDevice final : public Device {
+ public:
+  GpuDevice(const GpuOptions& options, Card card) : card_(std::move(card)), options_(options) {
+    if (options.runs_submissions) {
+      output_.emplace();
+      timing_kernels_ = std::async(std::launch::async, compile_timing_kernels, card_);
+    } else {
+      timing_kernels_ = std::async(std::launch::deferred, compile_timing_kernels, card_);
+    }
+    check(driver().cuDeviceGet(&device_, options.index), "starting");
+    // Never released: the next device in this process reuses it, and the exit ends it.
+    check(driver().cuDevicePrimaryCtxRetain(&context_, device_), "making a context");
+  }
+
+  ~GpuDevice() override { driver().cuCtxSetCurrent(context_); }
+
+  const Card& card() const override { return card_; }
+
+  std::optional<Address> allocate(const BufferSpec& spec) override {
+    enter();
+    if (spec.bytes > card_.memory_bytes) return std::nullopt;
+    std::unique_ptr<Buffer> buffer = make_buffer(spec);
+    if (!buffer && !released_.empty()) {
+      drain();
+      buffer = make_buffer(spec);
+    }
+    return keep(std::move(buffer));
+  }
+
+  void release(Address address) override {
+    released_.push_back(std::move(buffers_.extract(address).mapped()));
+    if (!is_timing_) drain();
+  }
+
+  FileDescriptor share(Address buffer) override {
+    enter();
+    return buffers_.at(buffer)->share();
+  }
+
+  std::optional<Address> adopt(const BufferSpec& spec, const FileDescriptor& shared) override {
+    enter();
+    return keep(options_.fallback ? nullptr : Buffer::adopted(device_, spec, shared));
+  }
+
+  void write(Address to, std::span<const std::byte> bytes) override {
+    transfer([&] { return driver().cuMemcpyHtoDAsync(to, bytes.data(), bytes.size(), nullptr); },
+             false);
+  }
+
+  void read(Address from, std::span<std::byte> bytes) override {
+    transfer([&] { return driver().cuMemcpyDtoHAsync(bytes.data(), from, bytes.size(), nullptr); },
+             true);
+  }
+
+  void copy(Address to, Address from, std::uint64_t bytes) override {
+    submit([=] { return driver().cuMemcpyDtoDAsync(to, from, bytes, nullptr); });
+  }
+
+  void fill(Address to, std::uint8_t value, std::uint64_t bytes) override {
+    submit([=] { return driver().cuMemsetD8Async(to, value, bytes, nullptr); });
+  }
+
+  ModuleId load(const Image& image) override {
+    enter();
+    note(modules_.emplace_back().load(image));
+    return modules_.size() - 1;
+  }
+
+  void reset(ModuleId module) override {
+    if (enter()) note(modules_.at(module).reset());
+  }
+
+  std::optional<Symbol> symbol(ModuleId module, const std::string& name) override {
+    return enter() ? modules_.at(module).symbol(name) : std::nullopt;
+  }
+
+  void launch(const Launch& launch) override {
+    if (!enter()) return;
+    CUfunction kernel = nullptr;
+    note(modules_.at(launch.module).find(launch.kernel, launch.shared_bytes, kernel));
+    submit([kernel, launch] {
+      std::size_t size = launch.parameters.size();
+      std::array<void*, 5> extra{CU_LAUNCH_PARAM_BUFFER_POINTER,
+                                 const_cast<std::byte*>(launch.parameters.data()),
+                                 CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
+      return driver().cuLaunchKernel(
+          kernel, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y,
+          launch.block.z, launch.shared_bytes, nullptr, nullptr, size > 0 ? extra.data() : nullptr);
+    });
+  }
+
+  bool synchronize() override {
+    // Work stays in order, so timed host code cannot tell whether it has waited until it reads.
+    if (!is_timing_) drain();
+    return !has_faulted_;
+  }
+
+  void begin_timing() override {
+    if (!enter()) return;
+    if (!timer_) timer_.emplace(card_, timing_kernels_.get(), !options_.fallback);
+    note(timer_->begin());
+    is_timing_ = true;
+  }
+
+  double end_timing() override {
+    if (!is_timing_) return 0;
+    drain();
+    is_timing_ = false;
+    if (!timer_->is_gated()) {
+      findings_.push_back({.severity = Severity::note,
+                           .kind = "no_launch_gate",
+                           .message = "launches cannot be queued behind a gate here, so times "
+                                      "include the host's launch latency"});
+    }
+    return timer_->microseconds();
+  }
+
+  std::vector<Finding> take_findings() override {
+    drain();
+    for (const auto& [address, buffer] : buffers_) check_slack(*buffer);
+    return std::exchange(findings_, {});
+  }
+
+  std::string take_output() override { return output_ ? output_->take() : ""; }
+
+ private:
+  /// Makes the context this thread's. False after a fault.
+  bool enter() {
+    driver().cuCtxSetCurrent(context_);
+    return !has_faulted_;
+  }
+
+  std::unique_ptr<Buffer> make_buffer(BufferSpec spec) const {
+    if (!options_.fallback) {
+      if (auto buffer = Buffer::guarded(device_, spec)) return buffer;
+      spec.shareable = false;
+      if (auto buffer = Buffer::guarded(device_, spec)) return buffer;
+    }
+    return Buffer::plain(spec);
+  }
+
+  std::optional<Address> keep(std::unique_ptr<Buffer> buffer) {
+    if (!buffer) return std::nullopt;
+    const Address address = buffer->address();
+    buffers_[address] = std::move(buffer);
+    return address;
+  }
+
+  void submit(Operation operation) {
+    if (enter()) note(is_timing_ ? timer_->enqueue(std::move(operation)) : operation());
+  }
+
+  void transfer(const Operation& operation, bool to_host) {
+    if (!enter()) return;
+    note(is_timing_ ? timer_->transfer(operation, to_host) : operation());
+    note(driver().cuStreamSynchronize(nullptr));
+  }
+
+  /// Waits for all work, and only then unmaps the buffers that it may have used.
+  void drain() {
+    if (enter() && is_timing_) note(timer_->flush());
+    if (!has_faulted_) note(driver().cuStreamSynchronize(nullptr));
+    for (const std::unique_ptr<Buffer>& buffer : std::exchange(released_, {})) check_slack(*buffer);
+  }
+
+  void check_slack(Buffer& buffer) {
+    if (has_faulted_) return;
+    if (std::optional<Finding> stray = buffer.check_slack()) findings_.push_back(std::move(*stray));
+  }
+
+  void note(CUresult status) {
+    if (status == CUDA_SUCCESS || has_faulted_) return;
+    has_faulted_ = true;
+    const Fault* fault = std::ranges::find(faults, status, &Fault::status);
+    if (fault == std::end(faults)) check(status, "running kernels");
+    findings_.push_back(
+        {.verdict = fault->verdict, .kind = fault->kind, .message = fault->message});
+  }
+
+  Card card_;
+  GpuOptions options_;
+  CUdevice device_ = 0;
+  CUcontext context_ = nullptr;
+  std::optional<CapturedOutput> output_;
+  std::future<std::string> timing_kernels_;
+  std::optional<Timer> timer_;
+  std::deque<Module> modules_;
+  std::map<Address, std::unique_ptr<Buffer>> buffers_;
+  std::vector<std::unique_ptr<Buffer>> released_;
+  std::vector<Finding> findings_;
+  bool is_timing_ = false;
+  bool has_faulted_ = false;
+};
+
+}  // namespace
+}  // namespace gpu
+
+std::unique_ptr<Device> open_gpu(const GpuOptions& options) {
+  return std::make_unique<gpu::GpuDevice>(options, list_gpus().at(options.index));
+}
+
+}  // namespace warpjudge

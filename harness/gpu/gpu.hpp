@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "harness/device/device.hpp"
+
+namespace warpjudge {
+
+/// The newest CUDA that the driver runs, as in 13000, or nothing if there is no driver. Quick.
+std::optional<int> gpu_driver_version();
+
+/// Starts the driver, but makes no context. Throws judge_error, with the reason, if there is no
+/// GPU.
+std::vector<Card> list_gpus();
+
+/// Throws judge_error if code from this toolkit cannot run on this card and driver.
+void require_toolkit_fits(const Card& card);
+
+struct GpuOptions {
+  int index = 0;
+  /// Behave as on a platform with no virtual memory management and no launch gate.
+  bool fallback = false;
+  /// Take over this process's standard output and error, which is where the driver prints for
+  /// kernels, and prepare for timing while the context is made.
+  bool runs_submissions = false;
+};
+
+/// Makes the process's context for this GPU, or joins it. After a fault, no device in this process
+/// works again.
+std::unique_ptr<Device> open_gpu(const GpuOptions& options = {});
+
+}  // namespace warpjudge

@@ -1,0 +1,65 @@
+#include "harness/gpu/module.hpp"
+
+#include "harness/ptx/parse.hpp"
+
+namespace warpjudge::gpu {
+
+CUresult Module::load(const Image& image) {
+  CUresult status = CUDA_ERROR_NO_BINARY_FOR_GPU;
+  if (!image.cubin.empty()) status = driver().cuModuleLoadData(module_.out(), image.cubin.data());
+  // A card newer than the toolkit runs the PTX.
+  if (status == CUDA_ERROR_NO_BINARY_FOR_GPU) {
+    status = driver().cuModuleLoadData(module_.out(), image.ptx.c_str());
+  }
+  if (status != CUDA_SUCCESS) return status;
+
+  for (const ptx::Variable& declared : ptx::parse(image.ptx).variables) {
+    const bool is_literal = declared.name.starts_with("$str");
+    const std::optional<Symbol> found = is_literal ? std::nullopt : symbol(declared.name);
+    if (!found || found->bytes == 0) continue;
+    Variable& variable = variables_.emplace_back();
+    variable.symbol = *found;
+    if (const CUresult error = driver().cuMemAlloc(variable.first_value.out(), found->bytes)) {
+      return error;
+    }
+    driver().cuMemcpyDtoDAsync(variable.first_value.get(), found->address, found->bytes, nullptr);
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult Module::find(const std::string& name, std::uint32_t shared_bytes, CUfunction& function) {
+  Kernel& kernel = kernels_[name];
+  if (kernel.function == nullptr) {
+    const CUresult status =
+        driver().cuModuleGetFunction(&kernel.function, module_.get(), name.c_str());
+    if (status != CUDA_SUCCESS) return status;
+  }
+  if (shared_bytes > kernel.shared_bytes) {
+    // If this fails, so does the launch.
+    driver().cuFuncSetAttribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                static_cast<int>(shared_bytes));
+    kernel.shared_bytes = shared_bytes;
+  }
+  function = kernel.function;
+  return CUDA_SUCCESS;
+}
+
+std::optional<Symbol> Module::symbol(const std::string& name) const {
+  CUdeviceptr address = 0;
+  std::size_t bytes = 0;
+  if (driver().cuModuleGetGlobal(&address, &bytes, module_.get(), name.c_str()) != CUDA_SUCCESS) {
+    return std::nullopt;
+  }
+  return Symbol{address, bytes};
+}
+
+CUresult Module::reset() const {
+  for (const Variable& variable : variables_) {
+    const CUresult status = driver().cuMemcpyDtoDAsync(
+        variable.symbol.address, variable.first_value.get(), variable.symbol.bytes, nullptr);
+    if (status != CUDA_SUCCESS) return status;
+  }
+  return CUDA_SUCCESS;
+}
+
+}  // namespace warpjudge::gpu

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "harness/device/device.hpp"
+#include "harness/gpu/driver.hpp"
+
+namespace warpjudge::gpu {
+
+/// An image loaded on the GPU.
+class Module {
+ public:
+  /// A status other than success means that the module is not usable.
+  CUresult load(const Image& image);
+
+  /// Finds a kernel and lets it have that much dynamic shared memory.
+  CUresult find(const std::string& name, std::uint32_t shared_bytes, CUfunction& function);
+  std::optional<Symbol> symbol(const std::string& name) const;
+  CUresult reset() const;
+
+ private:
+  struct Kernel {
+    CUfunction function = nullptr;
+    std::uint32_t shared_bytes = 0;
+  };
+  struct Variable {
+    Symbol symbol;
+    OwnedMemory first_value;
+  };
+
+  OwnedModule module_;
+  std::map<std::string, Kernel> kernels_;
+  std::deque<Variable> variables_;
+};
+
+}  // namespace warpjudge::gpu

@@ -1,0 +1,111 @@
+#include "harness/gpu/timer.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+
+#include "harness/base/installation.hpp"
+#include "harness/base/limits.hpp"
+#include "harness/base/text.hpp"
+#include "harness/compile/nvrtc.hpp"
+
+namespace warpjudge::gpu {
+namespace {
+
+/// Well under the length of the driver's launch queue, which makes the host wait when it is full.
+constexpr std::size_t max_segment_operations = 256;
+constexpr double gate_patience_seconds = 0.05;
+/// A gate that runs out of patience this often is one that the platform cannot queue work behind.
+constexpr int max_stalls_in_a_row = 3;
+
+template <typename... Arguments>
+CUresult launch(CUfunction kernel, unsigned blocks, unsigned threads, Arguments... arguments) {
+  std::array<void*, sizeof...(arguments)> pointers{&arguments...};
+  return driver().cuLaunchKernel(kernel, blocks, 1, 1, threads, 1, 1, 0, nullptr, pointers.data(),
+                                 nullptr);
+}
+
+}  // namespace
+
+std::string compile_timing_kernels(const Card& card) {
+  const int architecture = nearest_architecture(card.architecture);
+  const SourceFile source{"timing.cu", read_file(data_path("gpu/timing.cu"), limits::source_bytes)};
+  const NvrtcResult result = run_nvrtc(source, {}, {fmt::format("-arch=sm_{}", architecture)});
+  if (!result.succeeded) throw Error(Verdict::judge_error, result.log);
+  return architecture == card.architecture ? result.cubin : result.ptx;
+}
+
+Timer::Timer(const Card& card, const std::string& kernels, bool use_gate)
+    : sweep_count_(2 * card.l2_bytes / 16), sweep_blocks_(16 * card.multiprocessors) {
+  constexpr std::string_view doing = "preparing to time";
+  check(driver().cuModuleLoadData(module_.out(), kernels.c_str()), doing);
+  check(driver().cuModuleGetFunction(&sweep_, module_.get(), "sweep"), doing);
+  check(driver().cuModuleGetFunction(&gate_, module_.get(), "gate"), doing);
+  check(driver().cuMemAlloc(sweep_lines_.out(), sweep_count_ * 16), doing);
+  check(driver().cuMemsetD8Async(sweep_lines_.get(), 0, sweep_count_ * 16, nullptr), doing);
+  check(driver().cuEventCreate(start_.out(), CU_EVENT_DEFAULT), doing);
+  check(driver().cuEventCreate(end_.out(), CU_EVENT_DEFAULT), doing);
+  if (use_gate && driver().cuMemHostAlloc(opened_.out(), sizeof ticket_,
+                                          CU_MEMHOSTALLOC_DEVICEMAP) == CUDA_SUCCESS) {
+    *static_cast<volatile unsigned*>(opened_.get()) = ticket_;
+    driver().cuMemHostGetDevicePointer(&opened_on_device_, opened_.get(), 0);
+  }
+}
+
+CUresult Timer::begin() {
+  collected_.clear();
+  cache_is_cold_ = false;
+  microseconds_ = 0;
+  host_counts_since_.reset();
+  return driver().cuStreamSynchronize(nullptr);
+}
+
+CUresult Timer::enqueue(Operation operation) {
+  collected_.push_back(std::move(operation));
+  return collected_.size() < max_segment_operations ? CUDA_SUCCESS : flush();
+}
+
+CUresult Timer::transfer(const Operation& operation, bool to_host) {
+  if (const CUresult status = flush()) return status;
+  const CUresult status = run_segment({operation}, false);
+  if (to_host) host_counts_since_ = Clock::now();
+  return status;
+}
+
+CUresult Timer::flush() {
+  if (collected_.empty()) return CUDA_SUCCESS;
+  return run_segment(std::exchange(collected_, {}), is_gated());
+}
+
+CUresult Timer::run_segment(const std::vector<Operation>& operations, bool gated) {
+  if (host_counts_since_) microseconds_ += 1e6 * seconds_since(*host_counts_since_);
+  CUresult status = CUDA_SUCCESS;
+  const auto then = [&](const Operation& step) {
+    if (status == CUDA_SUCCESS) status = step();
+  };
+
+  if (!std::exchange(cache_is_cold_, true)) {
+    then([&] { return launch(sweep_, sweep_blocks_, 256, sweep_lines_.get(), sweep_count_); });
+  }
+  const Clock::time_point closed = Clock::now();
+  const auto patience_ns = static_cast<std::uint64_t>(gate_patience_seconds * 1e9);
+  if (gated) then([&] { return launch(gate_, 1, 1, opened_on_device_, ++ticket_, patience_ns); });
+  then([&] { return driver().cuEventRecord(start_.get(), nullptr); });
+  for (const Operation& operation : operations) then(operation);
+  then([&] { return driver().cuEventRecord(end_.get(), nullptr); });
+  if (gated) {
+    *static_cast<volatile unsigned*>(opened_.get()) = ticket_;
+    stalls_in_a_row_ = seconds_since(closed) < gate_patience_seconds ? 0 : stalls_in_a_row_ + 1;
+    if (stalls_in_a_row_ == max_stalls_in_a_row) opened_on_device_ = 0;
+  }
+  float milliseconds = 0;
+  then([&] { return driver().cuStreamSynchronize(nullptr); });
+  then([&] { return driver().event_elapsed_time(&milliseconds, start_.get(), end_.get()); });
+
+  microseconds_ += 1e3 * milliseconds;
+  if (host_counts_since_) host_counts_since_ = Clock::now();
+  return status;
+}
+
+}  // namespace warpjudge::gpu
