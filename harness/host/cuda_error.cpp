@@ -1,0 +1,42 @@
+#include "harness/host/cuda_error.hpp"
+
+namespace warpjudge {
+namespace {
+
+struct Row {
+  CudaError error;
+  std::string_view name;
+  std::string_view text;
+};
+
+constexpr Row errors[] = {
+    {CudaError::success, "cudaSuccess", "no error"},
+    {CudaError::invalid_value, "cudaErrorInvalidValue", "invalid argument"},
+    {CudaError::invalid_configuration, "cudaErrorInvalidConfiguration",
+     "invalid configuration argument"},
+    {CudaError::invalid_pitch_value, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
+    {CudaError::invalid_symbol, "cudaErrorInvalidSymbol", "invalid device symbol"},
+    {CudaError::invalid_memcpy_direction, "cudaErrorInvalidMemcpyDirection",
+     "invalid copy direction for memcpy"},
+    {CudaError::invalid_device_function, "cudaErrorInvalidDeviceFunction",
+     "invalid device function"},
+    {CudaError::invalid_device, "cudaErrorInvalidDevice", "invalid device ordinal"},
+    {CudaError::invalid_resource_handle, "cudaErrorInvalidResourceHandle",
+     "invalid resource handle"},
+    {CudaError::launch_out_of_resources, "cudaErrorLaunchOutOfResources",
+     "too many resources requested for launch"},
+};
+
+Row row(std::uint32_t code) {
+  for (const Row& row : errors) {
+    if (static_cast<std::uint32_t>(row.error) == code) return row;
+  }
+  return {{}, "unrecognized error code", "unrecognized error code"};
+}
+
+}  // namespace
+
+std::string_view error_name(std::uint32_t code) { return row(code).name; }
+std::string_view error_string(std::uint32_t code) { return row(code).text; }
+
+}  // namespace warpjudge

@@ -1,0 +1,96 @@
+#include "harness/host/kernel.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/base/text.hpp"
+#include "harness/compile/names.hpp"
+#include "harness/device/occupancy.hpp"
+#include "harness/ptx/parse.hpp"
+
+namespace warpjudge {
+namespace {
+
+bool fits(Dim3 extents, Dim3 most) {
+  return extents.x <= most.x && extents.y <= most.y && extents.z <= most.z;
+}
+
+bool is_empty(Dim3 extents) { return extents.x == 0 || extents.y == 0 || extents.z == 0; }
+
+std::optional<Refusal> check_block(const Kernel& kernel, Dim3 block) {
+  if (is_empty(block)) {
+    return Refusal{.reason = fmt::format("a block of {} has no threads", to_string(block))};
+  }
+  if (!fits(block, max_block)) {
+    return Refusal{.reason = fmt::format("a block of {} is outside the most, {}", to_string(block),
+                                         to_string(max_block)),
+                   .hint =
+                       "The grid comes first in <<<grid, block>>>, and a block has at most "
+                       "1,024 threads."};
+  }
+  if (block.count() > max_threads_per_block) {
+    return Refusal{.reason = fmt::format("a block of {} has {} threads, and the most is 1,024",
+                                         to_string(block), with_commas(block.count())),
+                   .hint = "Use a smaller block, such as 16 × 16 or 32 × 8."};
+  }
+  if (kernel.max_threads != 0 && block.count() > kernel.max_threads) {
+    return Refusal{.reason = fmt::format("a block has {} threads, but __launch_bounds__ allows {}",
+                                         block.count(), kernel.max_threads)};
+  }
+  return std::nullopt;
+}
+
+std::optional<Refusal> check_grid(Dim3 grid) {
+  if (is_empty(grid)) {
+    return Refusal{.reason = fmt::format("a grid of {} has no blocks", to_string(grid)),
+                   .hint = "Division rounds down. To round up, write (n + block - 1) / block.",
+                   .kind = empty_grid_kind};
+  }
+  if (fits(grid, max_grid)) return std::nullopt;
+  return Refusal{
+      .reason =
+          fmt::format("a grid of {} is outside the most, {}", to_string(grid), to_string(max_grid)),
+      .hint = "Put the longest dimension in x, or give each thread more than one element."};
+}
+
+}  // namespace
+
+std::vector<Kernel> kernels_of(const Image& image) {
+  const ptx::Module module = ptx::parse(image.ptx);
+  std::vector<Kernel> kernels;
+  for (const KernelResources& resources : image.kernels) {
+    const ptx::Function* function = module.function(resources.name);
+    if (function == nullptr) continue;
+    Kernel kernel{resources, short_name(resources.name), {}, function->max_threads};
+    for (const ptx::Variable& parameter : function->parameters) {
+      kernel.parameters.push_back(
+          {static_cast<std::uint32_t>(round_up(kernel.parameter_bytes(), parameter.alignment)),
+           static_cast<std::uint32_t>(parameter.bytes)});
+    }
+    kernels.push_back(std::move(kernel));
+  }
+  return kernels;
+}
+
+std::optional<Refusal> check_launch(const Card& card, const Kernel& kernel,
+                                    const LaunchShape& shape) {
+  if (auto refusal = check_block(kernel, shape.block)) return refusal;
+  if (auto refusal = check_grid(shape.grid)) return refusal;
+  const std::uint32_t allowed = kernel.max_dynamic_shared_bytes.value_or(
+      default_shared_bytes - kernel.resources.shared_bytes);
+  if (shape.shared_bytes > allowed) {
+    return Refusal{
+        .reason = fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
+                              with_commas(shape.shared_bytes), with_commas(allowed)),
+        .hint = "Raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute."};
+  }
+  const auto threads = static_cast<int>(shape.block.count());
+  if (occupancy(card, kernel.resources, threads, 0).by_registers == 0) {
+    return Refusal{CudaError::launch_out_of_resources,
+                   fmt::format("{} threads with {} registers each do not fit in one multiprocessor",
+                               threads, kernel.resources.registers),
+                   "Use a smaller block, or __launch_bounds__."};
+  }
+  return std::nullopt;
+}
+
+}  // namespace warpjudge

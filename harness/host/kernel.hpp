@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/base/shape.hpp"
+#include "harness/compile/image.hpp"
+#include "harness/device/card.hpp"
+#include "harness/host/cuda_error.hpp"
+
+namespace warpjudge {
+
+// The same on every card that CUDA 12 and 13 support.
+constexpr std::uint32_t max_threads_per_block = 1024;
+constexpr Dim3 max_block{1024, 1024, 64};
+constexpr Dim3 max_grid{0x7fffffff, 65535, 65535};
+constexpr std::uint32_t default_shared_bytes = 48 << 10;
+
+/// What the runtime knows of a kernel.
+struct Kernel {
+  struct Parameter {
+    std::uint32_t offset = 0;
+    std::uint32_t bytes = 0;
+  };
+
+  KernelResources resources;
+  /// As the source names it.
+  std::string name;
+  std::vector<Parameter> parameters;
+  /// From __launch_bounds__; 0 if it has none.
+  std::uint32_t max_threads = 0;
+  /// From cudaFuncSetAttribute.
+  std::optional<std::uint32_t> max_dynamic_shared_bytes;
+
+  std::uint32_t parameter_bytes() const {
+    return parameters.empty() ? 0 : parameters.back().offset + parameters.back().bytes;
+  }
+};
+
+std::vector<Kernel> kernels_of(const Image& image);
+
+struct LaunchShape {
+  Dim3 grid;
+  Dim3 block;
+  std::uint64_t shared_bytes = 0;
+};
+
+/// Why the CUDA runtime would refuse this launch, if it would.
+std::optional<Refusal> check_launch(const Card& card, const Kernel& kernel,
+                                    const LaunchShape& shape);
+
+}  // namespace warpjudge

@@ -1,0 +1,250 @@
+#include "harness/host/runtime.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/base/error.hpp"
+#include "harness/base/limits.hpp"
+#include "harness/base/text.hpp"
+#include "harness/compile/names.hpp"
+
+namespace warpjudge {
+namespace {
+
+constexpr std::size_t max_launch_records = 32;
+
+}  // namespace
+
+Runtime::Runtime(Device& device, Card card, const Image& image, std::uint64_t memory_limit_bytes)
+    : device_(device),
+      card_(std::move(card)),
+      module_(device.load(image)),
+      kernels_(kernels_of(image)),
+      memory_limit_bytes_(memory_limit_bytes) {}
+
+void Runtime::begin(const std::vector<Region>& arguments, bool timed) {
+  device_.reset(module_);
+  for (Kernel& kernel : kernels_) kernel.max_dynamic_shared_bytes.reset();
+  regions_.clear();
+  readable_.clear();
+  for (const Region& argument : arguments) {
+    regions_[argument.start] = argument;
+    if (!argument.host_readable) continue;
+    readable_[argument.start].resize(argument.bytes);
+    device_.read(argument.start, readable_[argument.start]);
+  }
+  last_error = CudaError::success;
+  has_stopped_ = false;
+  is_timed_ = timed;
+  if (timed) device_.begin_timing();
+}
+
+Run Runtime::end() {
+  if (is_timed_) run_.microseconds = device_.end_timing();
+  synchronize();
+  for (const auto& [address, place] : std::exchange(allocations_, {})) {
+    device_.release(address);
+    if (has_stopped_) continue;
+    add({.severity = Severity::warning,
+         .kind = "leak",
+         .place = place,
+         .message =
+             fmt::format("these {} bytes are never freed", with_commas(regions_[address].bytes)),
+         .hint = "Call cudaFree before returning."});
+  }
+  allocated_bytes_ = 0;
+  for (Finding& finding : device_.take_findings()) run_.findings.push_back(std::move(finding));
+  return std::exchange(run_, {});
+}
+
+void Runtime::enter(std::string call, Place place) {
+  call_ = std::move(call);
+  place_ = std::move(place);
+}
+
+CudaError Runtime::refuse(const Refusal& refusal) {
+  const bool forgivable = is_forgivable(refusal.kind);
+  add({.severity = forgivable ? Severity::warning : Severity::error,
+       .verdict = forgivable ? Verdict::accepted : Verdict::runtime_error,
+       .kind = std::string(refusal.kind),
+       .place = place_,
+       .message =
+           fmt::format("{} fails with {}: {}", call_,
+                       error_name(static_cast<std::uint32_t>(refusal.error)), refusal.reason),
+       .hint = refusal.hint});
+  return last_error = refusal.error;
+}
+
+void Runtime::stop(Verdict verdict, std::string kind, std::string message, std::string hint) {
+  halt({Severity::error, verdict, std::move(kind), place_, std::move(message), std::move(hint)});
+}
+
+void Runtime::halt(Finding finding) {
+  has_stopped_ = true;
+  add(std::move(finding));
+}
+
+void Runtime::add(Finding finding) {
+  const bool is_repeat = std::ranges::any_of(run_.findings, [&](const Finding& earlier) {
+    return earlier.kind == finding.kind && earlier.place == finding.place;
+  });
+  if (!is_repeat) run_.findings.push_back(std::move(finding));
+}
+
+void Runtime::print(std::string_view text) {
+  const std::size_t room = limits::output_bytes - run_.output.size();
+  run_.output += text.substr(0, room);
+  if (text.size() <= room) return;
+  place_ = {};
+  stop(Verdict::output_limit, "output_limit",
+       fmt::format("one case printed over {} bytes", with_commas(limits::output_bytes)),
+       "Remove the printf, or let only a few threads reach it.");
+}
+
+Address Runtime::allocate(std::uint64_t bytes) {
+  if (bytes == 0) return 0;
+  if (bytes > free_bytes()) {
+    stop(Verdict::memory_limit, "memory_limit",
+         fmt::format("{} asks for {} bytes, with {} left of the problem's limit of {}", call_,
+                     bytes, free_bytes(), memory_limit_bytes_));
+    return 0;
+  }
+  const std::string name = fmt::format("the {} on line {}", call_, place_.line);
+  const std::optional<Address> address = device_.allocate({name, bytes});
+  if (!address) {
+    synchronize();
+    if (has_stopped_) return 0;
+    throw Error(Verdict::judge_error,
+                fmt::format("the device has no room for {} bytes that the problem allows. Is "
+                            "another program using its memory?",
+                            with_commas(bytes)));
+  }
+  regions_[*address] = {*address, bytes, name};
+  allocations_[*address] = place_;
+  allocated_bytes_ += bytes;
+  return *address;
+}
+
+CudaError Runtime::release(Address address) {
+  if (address == 0) return CudaError::success;
+  if (allocations_.erase(address) == 0) {
+    const Region* region = region_at(address);
+    return refuse({.reason = region == nullptr || allocations_.contains(region->start)
+                                 ? "the pointer is not from cudaMalloc, or is already freed"
+                                 : fmt::format("{} is not the submission's to free", region->name),
+                   .kind = bad_free_kind});
+  }
+  allocated_bytes_ -= regions_.extract(address).mapped().bytes;
+  device_.release(address);
+  return CudaError::success;
+}
+
+const Region* Runtime::region_at(Address address) const {
+  const auto after = regions_.upper_bound(address);
+  if (after == regions_.begin()) return nullptr;
+  const Region& region = std::prev(after)->second;
+  return address - region.start < region.bytes ? &region : nullptr;
+}
+
+std::span<const std::byte> Runtime::readable_at(Address address) const {
+  const Region* region = region_at(address);
+  if (region == nullptr || !region->host_readable) return {};
+  return std::span(readable_.at(region->start)).subspan(address - region->start);
+}
+
+const Region* Runtime::variable(const std::string& name) {
+  const std::optional<Symbol> symbol = device_.symbol(module_, name);
+  if (!symbol) return nullptr;
+  return &(regions_[symbol->address] = {symbol->address, symbol->bytes, short_name(name)});
+}
+
+CudaError Runtime::check_range(Address start, std::uint64_t bytes, bool is_write) {
+  const Region* region = region_at(start);
+  const char* side = is_write ? "destination" : "source";
+  if (region == nullptr) {
+    return refuse({.reason = fmt::format("the {} is not in live device memory", side),
+                   .hint = "The destination comes first. Check the direction, and that the memory "
+                           "is allocated and not yet freed."});
+  }
+  const std::uint64_t room = region->start + region->bytes - start;
+  if (bytes > room) {
+    return refuse(
+        {.reason = fmt::format("it covers {} bytes, but the {}, {}, has {}{}", bytes, side,
+                               region->name, room, start == region->start ? "" : " left"),
+         .hint = bytes == 2 * room || bytes == 4 * room || bytes == 8 * room
+                     ? "Sizes are in bytes: a count of elements times sizeof one."
+                     : ""});
+  }
+  if (is_write && region->read_only) {
+    stop(Verdict::memory_error, "write_to_input",
+         fmt::format("{} writes to {}, which is an input", call_, region->name));
+    return CudaError::invalid_value;
+  }
+  return CudaError::success;
+}
+
+CudaError Runtime::write(Address to, std::span<const std::byte> bytes) {
+  const CudaError error = check_range(to, bytes.size(), true);
+  if (error == CudaError::success) device_.write(to, bytes);
+  return error;
+}
+
+CudaError Runtime::read(Address from, std::span<std::byte> bytes) {
+  const CudaError error = check_range(from, bytes.size(), false);
+  if (error != CudaError::success) return error;
+  device_.read(from, bytes);
+  synchronize();
+  return error;
+}
+
+CudaError Runtime::copy(Address to, Address from, std::uint64_t bytes) {
+  CudaError error = check_range(from, bytes, false);
+  if (error == CudaError::success) error = check_range(to, bytes, true);
+  if (error == CudaError::success) device_.copy(to, from, bytes);
+  return error;
+}
+
+CudaError Runtime::fill(Address to, std::uint8_t value, std::uint64_t bytes) {
+  const CudaError error = check_range(to, bytes, true);
+  if (error == CudaError::success) device_.fill(to, value, bytes);
+  return error;
+}
+
+Kernel* Runtime::kernel(const std::string& name) {
+  const auto found = std::ranges::find_if(
+      kernels_, [&](const Kernel& kernel) { return kernel.resources.name == name; });
+  return found == kernels_.end() ? nullptr : &*found;
+}
+
+CudaError Runtime::launch(const Kernel& kernel, const LaunchShape& shape,
+                          std::vector<std::byte> parameters) {
+  call_ = "the launch of " + kernel.name;
+  record(kernel, shape);
+  if (const std::optional<Refusal> refusal = check_launch(card_, kernel, shape)) {
+    return refuse(*refusal);
+  }
+  device_.launch({module_, kernel.resources.name, shape.grid, shape.block,
+                  static_cast<std::uint32_t>(shape.shared_bytes), std::move(parameters)});
+  return CudaError::success;
+}
+
+void Runtime::record(const Kernel& kernel, const LaunchShape& shape) {
+  for (LaunchRecord& earlier : run_.launches) {
+    if (earlier.kernel == kernel.name && earlier.grid == shape.grid &&
+        earlier.block == shape.block) {
+      ++earlier.count;
+      return;
+    }
+  }
+  if (run_.launches.size() < max_launch_records) {
+    run_.launches.push_back({kernel.name, shape.grid, shape.block});
+  }
+}
+
+void Runtime::synchronize() {
+  if (!device_.synchronize()) has_stopped_ = true;
+  print(device_.take_output());
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,47 @@
+#include "harness/host/solution.hpp"
+
+#include <algorithm>
+
+#include "harness/base/error.hpp"
+#include "harness/host/launcher.hpp"
+
+namespace warpjudge {
+
+Solution::Solution(Device& device, const Setup& setup, WorkMeter& meter)
+    : entry_(setup.entry),
+      runtime_(device, setup.card, setup.program.image, setup.memory_limit_bytes) {
+  if (!entry_.is_kernel) launcher_ = std::make_unique<Launcher>(setup.program, runtime_, meter);
+}
+
+Solution::~Solution() = default;
+
+Run Solution::run(const std::vector<Region>& buffers, std::span<const std::uint64_t> arguments,
+                  const LaunchShape& shape, bool timed) {
+  if (launcher_) launcher_->reset();
+  runtime_.begin(buffers, timed);
+  if (launcher_) {
+    launcher_->run(entry_.symbol, arguments);
+  } else {
+    launch_bare_kernel(arguments, shape);
+  }
+  return runtime_.end();
+}
+
+void Solution::launch_bare_kernel(std::span<const std::uint64_t> arguments,
+                                  const LaunchShape& shape) {
+  const Kernel* kernel = runtime_.kernel(entry_.symbol);
+  if (kernel == nullptr || kernel->parameters.size() != arguments.size()) {
+    throw Error(Verdict::judge_error, entry_.name + " is not the kernel expected");
+  }
+  std::vector<std::byte> parameters(kernel->parameter_bytes());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const Kernel::Parameter& parameter = kernel->parameters[i];
+    std::copy_n(std::as_bytes(arguments.subspan(i)).begin(),
+                std::min<std::size_t>(parameter.bytes, sizeof arguments[i]),
+                parameters.begin() + parameter.offset);
+  }
+  runtime_.enter("the launch", entry_.place);
+  runtime_.launch(*kernel, shape, std::move(parameters));
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,56 @@
+#pragma once
+
+// What the judge asks of a worker. A Setup comes first, then for each case a BindRequest and any
+// number of RunRequests. The seed and the expected values are in none of them.
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "harness/host/solution.hpp"
+
+namespace warpjudge {
+
+struct Binding {
+  BufferSpec spec;
+  bool host_readable = false;
+};
+
+/// Replaces the worker's buffers. One descriptor comes with each binding. The reply is a bool:
+/// false if the worker's device cannot adopt them.
+struct BindRequest {
+  std::vector<Binding> bindings;
+  /// The descriptors are plain memory files for CopyRequests, and not the device's own buffers.
+  bool is_copied = false;
+};
+
+/// For copied bindings: memory files to the device before a run, or back after it. It is apart from
+/// the run so that its time is not the submission's.
+struct CopyRequest {
+  bool to_device = false;
+};
+
+struct CallArgument {
+  /// An index into the bindings, for an array.
+  std::optional<std::uint32_t> binding;
+  /// For a scalar.
+  std::uint64_t bits = 0;
+};
+
+struct RunRequest {
+  std::vector<CallArgument> arguments;
+  /// For a bare kernel.
+  LaunchShape shape;
+  bool is_timed = false;
+  /// By the emulator's own clock. A GPU's limit is kept by the judge.
+  double seconds = 0;
+};
+
+struct RunReply {
+  Run run;
+  double seconds = 0;
+};
+
+using WorkerRequest = std::variant<Setup, BindRequest, CopyRequest, RunRequest>;
+
+}  // namespace warpjudge

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "harness/compile/program_wire.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace warpjudge::wire {
+
+// clang-format off
+template <> inline constexpr int field_count<Card> = 12;
+template <> inline constexpr int field_count<Setup> = 4;
+template <> inline constexpr int field_count<BufferSpec> = 7;
+template <> inline constexpr int field_count<Binding> = 2;
+template <> inline constexpr int field_count<BindRequest> = 2;
+template <> inline constexpr int field_count<CopyRequest> = 1;
+template <> inline constexpr int field_count<CallArgument> = 2;
+template <> inline constexpr int field_count<LaunchShape> = 3;
+template <> inline constexpr int field_count<RunRequest> = 4;
+template <> inline constexpr int field_count<LaunchRecord> = 4;
+template <> inline constexpr int field_count<Run> = 4;
+template <> inline constexpr int field_count<RunReply> = 2;
+// clang-format on
+
+}  // namespace warpjudge::wire

@@ -1,0 +1,90 @@
+#include <deque>
+#include <memory>
+
+#include "harness/base/strings.hpp"
+#include "harness/emulator/emulator.hpp"
+#include "harness/gpu/gpu.hpp"
+#include "harness/sandbox/memory_file.hpp"
+#include "harness/worker/protocol_wire.hpp"
+#include "harness/worker/worker.hpp"
+
+namespace warpjudge {
+namespace {
+
+class Server {
+ public:
+  explicit Server(const DeviceChoice& choice)
+      : is_gpu_(choice.gpu.has_value()),
+        device_(is_gpu_ ? open_gpu({*choice.gpu, choice.fallback, true})
+                        : open_emulator({.meter = &meter_, .card_profile = choice.card_profile})) {}
+
+  std::string answer(const Message& message) {
+    descriptors_ = message.descriptors;
+    return std::visit([this](const auto& request) { return wire::encode(this->handle(request)); },
+                      wire::decode<WorkerRequest>(message.bytes));
+  }
+
+ private:
+  bool handle(const Setup& setup) {
+    solution_.emplace(*device_, setup, meter_);
+    return true;
+  }
+
+  bool handle(const BindRequest& request) {
+    for (const Region& buffer : std::exchange(buffers_, {})) device_->release(buffer.start);
+    copies_.clear();
+    for (std::size_t i = 0; i < request.bindings.size(); ++i) {
+      const auto& [spec, host_readable] = request.bindings[i];
+      const std::optional<Address> address =
+          request.is_copied ? device_->allocate(spec) : device_->adopt(spec, descriptors_[i]);
+      if (!address) return false;
+      buffers_.push_back({*address, spec.bytes, spec.name, spec.read_only, host_readable});
+      if (request.is_copied) copies_.emplace_back(descriptors_[i], spec.bytes);
+    }
+    return true;
+  }
+
+  bool handle(const CopyRequest& request) {
+    for (std::size_t i = 0; i < copies_.size(); ++i) {
+      if (request.to_device) {
+        device_->write(buffers_[i].start, copies_[i].bytes());
+      } else {
+        device_->read(buffers_[i].start, copies_[i].bytes());
+      }
+    }
+    return true;
+  }
+
+  RunReply handle(const RunRequest& request) {
+    std::vector<std::uint64_t> arguments;
+    arguments.reserve(request.arguments.size());
+    for (const CallArgument& argument : request.arguments) {
+      arguments.push_back(argument.binding ? buffers_.at(*argument.binding).start : argument.bits);
+    }
+    meter_ = {};
+    if (!is_gpu_)
+      meter_.limit = static_cast<std::uint64_t>(request.seconds * WorkMeter::units_per_second);
+    Run run = solution_.value().run(buffers_, arguments, request.shape, request.is_timed);
+    return {std::move(run), static_cast<double>(meter_.used) / WorkMeter::units_per_second};
+  }
+
+  bool is_gpu_;
+  WorkMeter meter_;
+  std::unique_ptr<Device> device_;
+  std::optional<Solution> solution_;
+  std::vector<Region> buffers_;
+  std::deque<Mapping> copies_;
+  std::span<const FileDescriptor> descriptors_;
+};
+
+}  // namespace
+
+void Worker::serve(const std::vector<std::string>& arguments) {
+  serve_parent([&] {
+    const auto server = std::make_shared<Server>(DeviceChoice{
+        parse_number<int>(arguments.at(0)), arguments.at(1) == "fallback", arguments.at(2)});
+    return [server](const Message& message) { return server->answer(message); };
+  });
+}
+
+}  // namespace warpjudge
