@@ -92,6 +92,14 @@ std::vector<Card> list_gpus() {
   return cards;
 }
 
+bool is_exclusive(int index) {
+  CUdevice device = 0;
+  int mode = CU_COMPUTEMODE_DEFAULT;
+  gpu::check(gpu::driver().cuDeviceGet(&device, index), "describing itself");
+  gpu::driver().cuDeviceGetAttribute(&mode, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, device);
+  return mode != CU_COMPUTEMODE_DEFAULT;
+}
+
 void require_toolkit_fits(const Card& card) {
   nearest_architecture(card.architecture);
   const int driver_major = gpu_driver_version().value_or(0) / 1000;

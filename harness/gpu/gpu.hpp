@@ -15,6 +15,9 @@ std::optional<int> gpu_driver_version();
 /// GPU.
 std::vector<Card> list_gpus();
 
+/// True if the GPU takes only one process at a time.
+bool is_exclusive(int index);
+
 /// Throws judge_error if code from this toolkit cannot run on this card and driver.
 void require_toolkit_fits(const Card& card);
 

@@ -15,14 +15,19 @@ Solution::Solution(Device& device, const Setup& setup, WorkMeter& meter)
 
 Solution::~Solution() = default;
 
-Run Solution::run(const std::vector<Region>& buffers, std::span<const std::uint64_t> arguments,
+Run Solution::run(const std::vector<Region>& buffers, std::span<const CallArgument> arguments,
                   const LaunchShape& shape, bool timed) {
+  std::vector<std::uint64_t> values;
+  values.reserve(arguments.size());
+  for (const CallArgument& argument : arguments) {
+    values.push_back(argument.buffer ? buffers.at(*argument.buffer).start : argument.bits);
+  }
   if (launcher_) launcher_->reset();
   runtime_.begin(buffers, timed);
   if (launcher_) {
-    launcher_->run(entry_.symbol, arguments);
+    launcher_->run(entry_.symbol, values);
   } else {
-    launch_bare_kernel(arguments, shape);
+    launch_bare_kernel(values, shape);
   }
   return runtime_.end();
 }

@@ -21,6 +21,13 @@ struct Setup {
   std::uint64_t memory_limit_bytes = 0;
 };
 
+struct CallArgument {
+  /// An index into the run's buffers, for an array.
+  std::optional<std::uint32_t> buffer;
+  /// For a scalar.
+  std::uint64_t bits = 0;
+};
+
 /// A compiled program, loaded on a device and ready to be called on one case after another.
 class Solution {
  public:
@@ -28,8 +35,8 @@ class Solution {
   Solution(Device& device, const Setup& setup, WorkMeter& meter);
   ~Solution();
 
-  /// Each argument is a scalar's bits or a buffer's address. `shape` is for a bare kernel.
-  Run run(const std::vector<Region>& buffers, std::span<const std::uint64_t> arguments,
+  /// `shape` is for a bare kernel.
+  Run run(const std::vector<Region>& buffers, std::span<const CallArgument> arguments,
           const LaunchShape& shape, bool timed);
 
  private:

@@ -30,13 +30,6 @@ struct CopyRequest {
   bool to_device = false;
 };
 
-struct CallArgument {
-  /// An index into the bindings, for an array.
-  std::optional<std::uint32_t> binding;
-  /// For a scalar.
-  std::uint64_t bits = 0;
-};
-
 struct RunRequest {
   std::vector<CallArgument> arguments;
   /// For a bare kernel.

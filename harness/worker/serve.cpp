@@ -56,15 +56,10 @@ class Server {
   }
 
   RunReply handle(const RunRequest& request) {
-    std::vector<std::uint64_t> arguments;
-    arguments.reserve(request.arguments.size());
-    for (const CallArgument& argument : request.arguments) {
-      arguments.push_back(argument.binding ? buffers_.at(*argument.binding).start : argument.bits);
-    }
     meter_ = {};
     if (!is_gpu_)
       meter_.limit = static_cast<std::uint64_t>(request.seconds * WorkMeter::units_per_second);
-    Run run = solution_.value().run(buffers_, arguments, request.shape, request.is_timed);
+    Run run = solution_.value().run(buffers_, request.arguments, request.shape, request.is_timed);
     return {std::move(run), static_cast<double>(meter_.used) / WorkMeter::units_per_second};
   }
 

@@ -1,0 +1,53 @@
+#include "harness/cli/commands.hpp"
+
+#include <fcntl.h>
+
+#include <map>
+
+#include "harness/cli/output.hpp"
+#include "harness/cli/parser.hpp"
+#include "harness/compile/compiler.hpp"
+#include "harness/judge/grade.hpp"
+#include "harness/worker/worker.hpp"
+
+namespace warpjudge {
+namespace {
+
+/// A caller may have closed a standard stream, and a socket or buffer must not take its number.
+void occupy_standard_streams() {
+  while (true) {
+    const int descriptor = open("/dev/null", O_RDONLY);
+    if (descriptor < 0) return;
+    if (descriptor > STDERR_FILENO) return static_cast<void>(close(descriptor));
+  }
+}
+
+int dispatch(const Arguments& arguments) {
+  static const std::map<std::string, int (*)(const Arguments&)> commands{
+      {"compile", compile_command},
+      {"doctor", doctor_command},
+  };
+  if (arguments.empty()) return grade_command(arguments);
+  const Arguments rest(arguments.begin() + 1, arguments.end());
+  if (arguments.front() == Compiler::role) Compiler::serve();
+  if (arguments.front() == Worker::role) Worker::serve(rest);
+  const auto command = commands.find(arguments.front());
+  return command == commands.end() ? grade_command(arguments) : command->second(rest);
+}
+
+}  // namespace
+
+int run_command(const Arguments& arguments) {
+  occupy_standard_streams();
+  try {
+    return dispatch(arguments);
+  } catch (const Parser::Answered&) {
+    return 0;
+  } catch (const std::exception& error) {
+    const Report report = report_of(error);
+    print_refusal(report, arguments);
+    return exit_code(report.verdict);
+  }
+}
+
+}  // namespace warpjudge

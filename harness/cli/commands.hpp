@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace warpjudge {
+
+using Arguments = std::vector<std::string>;
+
+/// Runs the command line, without the program's name, and returns the exit code.
+int run_command(const Arguments& arguments);
+
+// Each takes the arguments after its own name, and throws Error for a bad request.
+int grade_command(const Arguments& arguments);
+int compile_command(const Arguments& arguments);
+int doctor_command(const Arguments& arguments);
+
+}  // namespace warpjudge

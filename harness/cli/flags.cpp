@@ -1,0 +1,120 @@
+#include "harness/cli/flags.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "harness/base/error.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/problem/spelling.hpp"
+
+namespace warpjudge {
+namespace {
+
+constexpr double max_time_limit_seconds = 3600;
+
+Error bad_value(std::string_view flag, std::string_view value, std::string_view wanted) {
+  return {Verdict::invalid_request,
+          fmt::format("{}: {} is not {}", flag, in_quotes(value), wanted)};
+}
+
+Dim3 read_block(const std::string& text) {
+  std::array<std::uint32_t, 3> extents{1, 1, 1};
+  const std::vector<std::string> parts = split_trimmed(replace_all(text, "×", "x"), "xX,");
+  for (std::size_t axis = 0; axis < parts.size(); ++axis) {
+    const auto extent = parse_number<std::uint32_t>(parts[axis]).value_or(0);
+    if (axis >= extents.size() || extent == 0) {
+      throw bad_value("--block", text, "a block's shape, such as 256, 32x8 or 8x8x4");
+    }
+    extents[axis] = extent;
+  }
+  return {extents[0], extents[1], extents[2]};
+}
+
+}  // namespace
+
+DeviceFlags::DeviceFlags(Parser& parser) {
+  parser.add("--device", device_, "WHICH", "auto (the default), gpu, gpu:N or emulator");
+  parser.add("--card", card_profile_, "FILE", "The card profile that the emulator estimates for");
+  parser.add("--fallback", fallback_, "HOW",
+             "Work as on a platform without shared buffers: copies or exclusive");
+  parser.add_flag("--no-emulator", no_emulator_,
+                  "Never run a kernel on the CPU; also WARPJUDGE_EMULATOR=off");
+}
+
+DeviceOptions DeviceFlags::read() const {
+  using Kind = DeviceOptions::Kind;
+  const char* setting = std::getenv("WARPJUDGE_EMULATOR");
+  DeviceOptions options{
+      .allow_emulator = !no_emulator_ && (setting == nullptr || std::string_view(setting) != "off"),
+      .card_profile = card_profile_};
+  const auto index =
+      parse_number<std::uint16_t>(device_.starts_with("gpu:") ? device_.substr(4) : "");
+  if (device_ == "gpu" || index) {
+    options.kind = Kind::gpu;
+    options.gpu_index = index.value_or(0);
+  } else if (device_ == "emulator") {
+    options.kind = Kind::emulator;
+  } else if (device_ != "auto") {
+    throw bad_value("--device", device_, "auto, gpu, gpu:N or emulator");
+  }
+  if (fallback_ == "copies") {
+    options.fallback = Fallback::copies;
+  } else if (fallback_ == "exclusive") {
+    options.fallback = Fallback::exclusive;
+  } else if (!fallback_.empty()) {
+    throw bad_value("--fallback", fallback_, "copies or exclusive");
+  }
+  return options;
+}
+
+DefineFlags::DefineFlags(Parser& parser) {
+  parser.add("-D", defines_, "NAME=VALUE", "Define a macro, as for a compiler");
+}
+
+std::vector<std::string> DefineFlags::read() const {
+  for (const std::string& define : defines_) {
+    if (!is_identifier(define.substr(0, define.find('='))) || contains(define, "\n")) {
+      throw bad_value("-D", define, "NAME or NAME=VALUE on one line");
+    }
+  }
+  return defines_;
+}
+
+GradeFlags::GradeFlags(Parser& parser) : defines_(parser), device_(parser) {
+  parser.add("--problem", options_.problem, "NAME|FILE", "A bundled problem, or any problem JSON");
+  parser.add("--problems", options_.problems_folder, "DIR", "Look for problems here first");
+  parser.add("--size", options_.size, "SIZE", "One generated case: 4097x1023 or M=4097,N=1023");
+  parser.add("--input", options_.input, "FILE|JSON", "One case of your own; its outputs are shown");
+  parser.add("--block", block_, "SHAPE", "The block for a bare kernel, such as 32x8");
+  parser.add("--kernel", options_.kernel, "NAME", "The kernel to launch, where several fit");
+  parser.add("--signature", options_.signature, "NAME", "The signature to use, where several fit");
+  parser.add("--seed", seed_, "N", "Repeat a run's data");
+  parser.add("--time-limit", time_limit_, "SECONDS",
+             "For running the submission, all cases together");
+}
+
+Options GradeFlags::read() const {
+  Options options = options_;
+  options.defines = defines_.read();
+  options.device = device_.read();
+  if (!options.size.empty() && !options.input.empty()) {
+    throw Error(Verdict::invalid_request, "--size and --input each give the one case: choose one");
+  }
+  if (!block_.empty()) options.block = read_block(block_);
+  if (!seed_.empty()) {
+    options.seed = parse_number<std::uint64_t>(seed_);
+    if (!options.seed) throw bad_value("--seed", seed_, "a whole number from 0 to 2^64 - 1");
+  }
+  if (!time_limit_.empty()) {
+    const double seconds = parse_number<double>(time_limit_).value_or(0);
+    if (!(seconds > 0 && seconds <= max_time_limit_seconds)) {
+      throw bad_value("--time-limit", time_limit_, "a number of seconds above 0 and up to 3600");
+    }
+    options.time_limit_seconds = seconds;
+  }
+  return options;
+}
+
+}  // namespace warpjudge

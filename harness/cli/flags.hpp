@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/cli/parser.hpp"
+#include "harness/judge/options.hpp"
+
+namespace warpjudge {
+
+// Groups of flags that commands share. Each is added to a parser and read after the parse, and
+// reading throws invalid_request for a bad value.
+
+class DeviceFlags {
+ public:
+  explicit DeviceFlags(Parser& parser);
+  DeviceOptions read() const;
+
+ private:
+  std::string device_ = "auto";
+  std::string fallback_;
+  std::string card_profile_;
+  bool no_emulator_ = false;
+};
+
+class DefineFlags {
+ public:
+  explicit DefineFlags(Parser& parser);
+  std::vector<std::string> read() const;
+
+ private:
+  std::vector<std::string> defines_;
+};
+
+class GradeFlags {
+ public:
+  explicit GradeFlags(Parser& parser);
+  Options read() const;
+
+ private:
+  Options options_;
+  std::string block_;
+  std::string seed_;
+  std::string time_limit_;
+  DefineFlags defines_;
+  DeviceFlags device_;
+};
+
+}  // namespace warpjudge

@@ -1,0 +1,114 @@
+#include "harness/judge/checkup.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/base/error.hpp"
+#include "harness/base/installation.hpp"
+#include "harness/compile/nvcc.hpp"
+#include "harness/compile/toolkit.hpp"
+#include "harness/gpu/gpu.hpp"
+#include "harness/judge/grade.hpp"
+#include "harness/problem/catalog.hpp"
+
+namespace warpjudge {
+namespace {
+
+using Check = Checkup::Check;
+using State = Checkup::State;
+using Kind = DeviceOptions::Kind;
+
+Check check_toolkit() {
+  try {
+    const NvrtcVersion version = nvrtc_version();
+    return {"toolkit", State::ok,
+            fmt::format("NVRTC {}.{} in {}", version.major, version.minor, toolkit().root)};
+  } catch (const Error& error) {
+    return {"toolkit", State::missing, error.what()};
+  }
+}
+
+Check check_nvcc() {
+  if (ask_nvcc({{{"check.cu", "int broken = ;"}}})) return {"nvcc", State::ok, nvcc_path()};
+  return {
+      "nvcc", State::limited,
+      "missing or not working, so where NVRTC and nvcc might disagree about a source, the judge "
+      "goes by its own rules",
+      "Install the whole CUDA Toolkit and g++."};
+}
+
+Check try_grading(std::string name, std::string detail, const DeviceOptions& device) {
+  const Report report = grade_file(data_path("submissions/hadamard/accepted/launcher.cu"),
+                                   {.problem = "hadamard", .device = device, .size = "2048x1024"});
+  if (report.verdict != Verdict::accepted) {
+    return {std::move(name), State::missing, fmt::format("{}: {}", detail, report.summary)};
+  }
+  std::vector<std::string> limits = report.notes;
+  for (const Finding& finding : report.cases.front().findings) {
+    if (finding.kind == "no_launch_gate") limits.push_back(finding.message);
+  }
+  return {std::move(name), limits.empty() ? State::ok : State::limited, std::move(detail),
+          fmt::format("{}", fmt::join(limits, " "))};
+}
+
+std::vector<Check> check_gpus(DeviceOptions options) {
+  std::vector<Card> cards;
+  try {
+    cards = list_gpus();
+  } catch (const Error& error) {
+    return {
+        {"gpu", State::missing, error.what(),
+         "Measured times need an NVIDIA GPU and its driver. In Docker, add --gpus all. In WSL2, "
+         "install the driver on Windows."}};
+  }
+  const int driver = gpu_driver_version().value_or(0);
+  std::vector<Check> checks;
+  options.kind = Kind::gpu;
+  for (const Card& card : cards) {
+    options.gpu_index = static_cast<int>(checks.size());
+    checks.push_back(
+        try_grading(fmt::format("gpu:{}", options.gpu_index),
+                    fmt::format("{}, sm_{}, {} GiB, {:.0f} GB/s peak, driver for CUDA {}.{}",
+                                card.name, card.architecture, card.memory_bytes >> 30,
+                                card.peak_gbps, driver / 1000, driver % 1000 / 10),
+                    options));
+  }
+  return checks;
+}
+
+Check check_emulator(DeviceOptions options) {
+  if (!options.allow_emulator) return {"emulator", State::missing, "turned off"};
+  options.kind = Kind::emulator;
+  return try_grading("emulator", "gives verdicts, and estimates times", options);
+}
+
+}  // namespace
+
+std::string_view name(State state) {
+  return state == State::ok ? "ok" : state == State::limited ? "limited" : "missing";
+}
+
+Checkup check_machine(const DeviceOptions& options) {
+  Checkup checkup{{check_toolkit()}};
+  if (checkup.checks.front().state == State::missing) return checkup;
+  checkup.checks.push_back(check_nvcc());
+  checkup.checks.push_back(
+      {"problems", State::ok,
+       fmt::format("{} in {}", problem_files("").size(), data_path("problems"))});
+
+  const std::vector<Check> gpus = check_gpus(options);
+  const Check emulator = check_emulator(options);
+  checkup.checks.insert(checkup.checks.end(), gpus.begin(), gpus.end());
+  checkup.checks.push_back(emulator);
+  checkup.checks.push_back({"sandbox", State::limited,
+                            "the compiler and the worker are separate processes, but can read what "
+                            "this user can",
+                            "Grade strangers' code inside a container."});
+
+  const auto index = static_cast<std::size_t>(options.gpu_index);
+  const bool gpu_works = index < gpus.size() && gpus[index].state != State::missing;
+  checkup.can_grade = (options.kind != Kind::emulator && gpu_works) ||
+                      (options.kind != Kind::gpu && emulator.state != State::missing);
+  return checkup;
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/judge/options.hpp"
+
+namespace warpjudge {
+
+/// What `runner doctor` finds.
+struct Checkup {
+  enum class State : std::uint8_t { ok, limited, missing };
+
+  struct Check {
+    std::string name;
+    State state = State::ok;
+    std::string detail;
+    /// What to do about it. Empty if all is well or nothing helps.
+    std::string advice;
+  };
+
+  std::vector<Check> checks;
+  /// Whether the device that the options ask for gives verdicts.
+  bool can_grade = false;
+};
+
+std::string_view name(Checkup::State state);
+
+/// Tries each device by grading a bundled example on it.
+Checkup check_machine(const DeviceOptions& options);
+
+}  // namespace warpjudge

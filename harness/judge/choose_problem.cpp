@@ -1,0 +1,120 @@
+#include "harness/judge/choose_problem.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include "harness/base/error.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/judge/fit.hpp"
+#include "harness/problem/catalog.hpp"
+#include "harness/problem/load.hpp"
+#include "harness/problem/spelling.hpp"
+
+namespace warpjudge {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string problem_line(std::string_view text) {
+  for (std::string_view line : split(text, '\n')) {
+    line = trim(line);
+    if (!line.starts_with("//")) continue;
+    line = trim(line.substr(2));
+    if (line.starts_with("problem:")) return std::string(trim(line.substr(8)));
+  }
+  return {};
+}
+
+/// "02_MatrixAdd/conv2d.cu" gives 02, matrix, add, conv, 2, d, cu.
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words;
+  unsigned char previous = ' ';
+  for (const unsigned char c : text) {
+    const bool starts_word = std::isalnum(previous) == 0 ||
+                             (std::isupper(c) != 0 && std::islower(previous) != 0) ||
+                             (std::isdigit(c) != 0) != (std::isdigit(previous) != 0);
+    previous = c;
+    if (std::isalnum(c) == 0) continue;
+    if (starts_word) words.emplace_back();
+    words.back() += static_cast<char>(std::tolower(c));
+  }
+  return words;
+}
+
+/// The name's length without separators, if a run of whole words spells it; else 0.
+std::size_t match_length(std::string_view name, const std::vector<std::string>& words) {
+  const std::string letters = fmt::format("{}", fmt::join(words_of(name), ""));
+  for (std::size_t first = 0; first < words.size(); ++first) {
+    std::string run;
+    for (std::size_t i = first; i < words.size() && run.size() < letters.size(); ++i)
+      run += words[i];
+    if (run == letters) return letters.size();
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::optional<Problem> named_problem(const Submission& submission, const Options& options) {
+  if (!options.problem.empty()) {
+    return load_problem(find_problem(options.problem, options.problems_folder));
+  }
+  if (const std::string name = problem_line(submission.files.front().text); !name.empty()) {
+    // A submission may choose among the problems on offer, but may not name a file.
+    if (contains(name, "/") || contains(name, ".")) {
+      throw Error(
+          Verdict::invalid_request,
+          fmt::format(
+              "{}: \"// problem:\" takes a problem's name, not {}. Use --problem for a file",
+              submission.path, in_quotes(name)));
+    }
+    return load_problem(find_problem(name, options.problems_folder));
+  }
+  const fs::path beside = fs::path(submission.path).replace_filename("problem.json");
+  if (submission.path != "-" && fs::exists(beside)) return load_problem(beside);
+  return std::nullopt;
+}
+
+Problem guess_problem(const Submission& submission, const Program& program,
+                      const Options& options) {
+  std::vector<std::vector<std::string>> sources{words_of(submission.path)};
+  for (const Declaration& function : program.declarations)
+    sources.push_back(words_of(function.name));
+
+  // A program that does not compile has no signature, so its path alone decides.
+  const bool is_compiled = verdict_of(program.findings) == Verdict::accepted;
+  std::vector<std::pair<std::size_t, std::string>> named;
+  for (const std::string& file : problem_files(options.problems_folder)) {
+    std::size_t longest = 0;
+    for (const std::string& name : load_problem_names(file)) {
+      for (const auto& words : sources) longest = std::max(longest, match_length(name, words));
+    }
+    if (longest > 0) named.emplace_back(longest, file);
+  }
+  std::ranges::stable_sort(named, std::greater<>(), [](const auto& entry) { return entry.first; });
+
+  std::vector<Problem> best;
+  std::vector<std::string> names;
+  std::size_t best_length = 0;
+  for (const auto& [length, file] : named) {
+    if (length < best_length) break;
+    Problem problem = load_problem(file);
+    if (is_compiled && find_fits(problem.signatures, program, {.kernel = options.kernel}).empty())
+      continue;
+    best_length = length;
+    names.push_back(problem.name);
+    best.push_back(std::move(problem));
+  }
+  if (best.size() > 1 && is_compiled) {
+    throw Error(Verdict::invalid_request,
+                fmt::format("{} could be a solution to {}. Choose one with --problem NAME",
+                            submission.path, listed(names, "or")));
+  }
+  if (!best.empty()) return std::move(best.front());
+  return load_problem(find_problem("hadamard", options.problems_folder));
+}
+
+}  // namespace warpjudge

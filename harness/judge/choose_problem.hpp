@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/compile/program.hpp"
+#include "harness/compile/source.hpp"
+#include "harness/judge/options.hpp"
+#include "harness/problem/problem.hpp"
+
+namespace warpjudge {
+
+/// The problem that --problem names, or else a `// problem: NAME` line, or else problem.json beside
+/// the submission.
+std::optional<Problem> named_problem(const Submission& submission, const Options& options);
+
+/// Among the problems whose signature fits, the one with the longest name or alias that is in the
+/// submission's function names or path as whole words; else hadamard. Throws invalid_request on a
+/// tie.
+Problem guess_problem(const Submission& submission, const Program& program, const Options& options);
+
+}  // namespace warpjudge

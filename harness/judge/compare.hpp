@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "harness/judge/report.hpp"
+#include "harness/problem/problem.hpp"
+
+namespace warpjudge {
+
+/// The byte that outputs start as. It makes every floating type NaN. For integers it avoids the
+/// answers that are common, such as 0, -1 and 255.
+constexpr std::uint8_t poison(NumberType type) { return type <= NumberType::f64 ? 0xff : 0xa5; }
+
+enum class ElementState : std::uint8_t { right, wrong, unwritten };
+
+/// One output beside what it should be.
+struct Comparison {
+  std::size_t argument = 0;
+  Shape shape;
+  Array got;
+  /// In the argument's widened type.
+  Array expected;
+  /// Doubles. Empty where the tolerance has no scale.
+  Array scales{NumberType::f64};
+  std::vector<ElementState> states;
+};
+
+/// Fills in `states`. True if all are right.
+bool compare(const Argument& argument, Comparison& comparison);
+
+Mismatches summarise(const Signature& signature, const std::vector<Comparison>& comparisons);
+
+}  // namespace warpjudge

@@ -1,0 +1,172 @@
+#include "harness/judge/exam.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/judge/examiner.hpp"
+
+namespace warpjudge {
+namespace {
+
+/// What the emulator gets through while a GPU's context is being made.
+constexpr std::uint64_t small_case_bytes = 256 << 10;
+constexpr double small_cases_seconds = 0.2;
+/// Below this, launch latency outweighs the traffic.
+constexpr std::uint64_t meaningful_bytes = 8 << 20;
+
+/// Faults that the emulator places exactly, and that a GPU may survive by luck.
+bool is_emulators_to_call(Verdict verdict) {
+  return verdict == Verdict::memory_error || verdict == Verdict::runtime_error ||
+         verdict == Verdict::data_race;
+}
+
+void append(std::vector<Finding>& findings, const std::vector<Finding>& more) {
+  for (const Finding& finding : more) {
+    const bool is_known = std::ranges::any_of(findings, [&](const Finding& earlier) {
+      return earlier.kind == finding.kind && earlier.place == finding.place;
+    });
+    if (finding.severity != Severity::error && !is_known) findings.push_back(finding);
+  }
+}
+
+const Finding& gravest(const std::vector<Finding>& findings) {
+  return *std::ranges::max_element(findings, {}, &Finding::verdict);
+}
+
+class Exam {
+ public:
+  Exam(Machine& machine, const Plan& plan, Report& report)
+      : venue_(machine.venue()),
+        plan_(plan),
+        report_(report),
+        kernels_(plan.signature(), plan.cases, plan.setup.card) {
+    if (Venue* emulator = machine.second_opinion()) emulator_.emplace(*emulator, plan, kernels_);
+  }
+
+  void check_cases() {
+    check_small_cases();
+    double seconds_left = plan_.time_limit_seconds;
+    report_.cases.resize(plan_.cases.size());
+    for (std::size_t i = 0; i < plan_.cases.size(); ++i) {
+      CaseReport& result = report_.cases[i];
+      if (i >= plan_.test_count && !venue_.is_gpu()) {
+        result.status = CaseReport::Status::unchecked;
+        continue;
+      }
+      result = check(i, seconds_left);
+      if (result.has_failed() && (!plan_.has_points() || result.verdict == Verdict::time_limit))
+        break;
+    }
+    if (examiner_ && !examiner_->has_shared_buffers()) {
+      report_.notes.emplace_back(
+          "Buffers were copied through host memory instead of shared, and the inputs compared "
+          "afterwards. A read far outside a buffer may go unseen in a large case.");
+    }
+  }
+
+  void time_cases() {
+    Performance performance{!venue_.is_gpu(), venue_.card().name, venue_.card().peak_gbps};
+    for (const std::size_t index : plan_.timed) {
+      Examiner::Timed timed = examiner().time(index);
+      CaseReport& result = report_.cases[index];
+      if (timed.report.has_failed()) {
+        result = std::move(timed.report);
+        report_.notes.emplace_back(
+            "A case passed its first run and failed a timed one, on new inputs.");
+        return;
+      }
+      if (!timed.timing) {
+        note(index, "has no estimate, because the sampled run stopped",
+             gravest(timed.report.findings));
+        continue;
+      }
+      append(result.findings, timed.report.findings);
+      append(result.findings, advice_[index]);
+      if (result.launches.empty()) result.launches = std::move(timed.report.launches);
+      if (timed.timing->bytes < meaningful_bytes) {
+        report_.notes.push_back(
+            fmt::format("Case {} is too small for its bandwidth to mean much.", index + 1));
+      }
+      performance.cases.push_back(std::move(*timed.timing));
+    }
+    report_.performance = std::move(performance);
+  }
+
+ private:
+  /// Waits for the venue's contexts, so it is put off until the emulator has had its turn.
+  Examiner& examiner() {
+    if (!examiner_) examiner_.emplace(venue_, plan_, kernels_);
+    return *examiner_;
+  }
+
+  void check_small_cases() {
+    if (!emulator_) return;
+    double seconds_left = small_cases_seconds;
+    for (std::size_t i = 0; i < plan_.test_count && plan_.cases[i].bytes <= small_case_bytes; ++i) {
+      CaseReport result = emulator_->check(i, seconds_left);
+      if (result.verdict == Verdict::unsupported) {
+        note(i, "and those after it were checked on the GPU alone", gravest(result.findings));
+      }
+      const bool is_the_end =
+          result.has_failed() && !(plan_.has_points() && is_emulators_to_call(result.verdict));
+      emulated_[i] = std::move(result);
+      if (is_the_end) return;
+    }
+    for (const std::size_t index : plan_.timed) {
+      Examiner::Timed sampled = emulator_->time(index);
+      if (sampled.timing) advice_[index] = std::move(sampled.report.findings);
+    }
+  }
+
+  CaseReport check(std::size_t index, double& seconds_left) {
+    const auto emulated = emulated_.find(index);
+    if (emulated != emulated_.end() && is_emulators_to_call(emulated->second.verdict)) {
+      return emulated->second;
+    }
+    CaseReport result = examiner().check(index, seconds_left);
+    if (emulated != emulated_.end()) {
+      append(result.findings, emulated->second.findings);
+    } else if (emulator_ && index < plan_.test_count && is_emulators_to_call(result.verdict) &&
+               gravest(result.findings).place.line == 0) {
+      // A GPU does not say where. The emulator can, if it meets the same fault.
+      double seconds = plan_.time_limit_seconds;
+      CaseReport placed = emulator_->check(index, seconds);
+      if (placed.verdict == result.verdict) return placed;
+    }
+    return result;
+  }
+
+  void note(std::size_t index, std::string_view what, const Finding& cause) {
+    report_.notes.push_back(fmt::format("Case {} {}{}.", index + 1, what,
+                                        plan_.cases[index].hidden ? "" : ": " + cause.message));
+  }
+
+  Venue& venue_;
+  const Plan& plan_;
+  Report& report_;
+  ProblemKernels kernels_;
+  std::optional<Examiner> examiner_;
+  std::optional<Examiner> emulator_;
+  std::map<std::size_t, CaseReport> emulated_;
+  std::map<std::size_t, std::vector<Finding>> advice_;
+};
+
+}  // namespace
+
+void run_exam(Machine& machine, const Plan& plan, bool with_timing, Report& report) {
+  Exam exam(machine, plan, report);
+  exam.check_cases();
+  if (with_timing && std::ranges::none_of(report.cases, &CaseReport::has_failed)) exam.time_cases();
+
+  for (std::size_t i = 0; i < plan.cases.size(); ++i) {
+    CaseReport& result = report.cases[i];
+    if (plan.cases[i].hidden) result = {result.status, result.verdict, true};
+    result.is_benchmark = i >= plan.test_count;
+    result.sizes = plan.sizes(i);
+    result.points = plan.cases[i].points;
+  }
+}
+
+}  // namespace warpjudge

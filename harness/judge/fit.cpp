@@ -1,0 +1,209 @@
+#include "harness/judge/fit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "harness/base/error.hpp"
+#include "harness/compile/diagnostics.hpp"
+#include "harness/problem/prototype.hpp"
+#include "harness/problem/spelling.hpp"
+
+namespace warpjudge {
+namespace {
+
+/// In rising order of merit. Sites pass sizes so that `int` and `size_t` both work.
+enum class Match : std::uint8_t { none, convertible, exact };
+
+Match match(const Signature& signature, const Parameter& wanted,
+            const DeclaredParameter& declared) {
+  const bool is_array = signature.arguments[wanted.argument].is_array();
+  if (is_array != declared.is_pointer) return Match::none;
+  if (declared.type == wanted.type) return Match::exact;
+  if (!declared.type)
+    return is_array && declared.spelling.ends_with("void*") ? Match::convertible : Match::none;
+  const bool same_kind = is_floating(*declared.type) == is_floating(wanted.type);
+  const bool same_bytes =
+      !is_floating(wanted.type) && size_of(*declared.type) == size_of(wanted.type);
+  const bool is_wide = size_of(*declared.type) >= 4;
+  return same_kind && (same_bytes || (!is_array && is_wide)) ? Match::convertible : Match::none;
+}
+
+Match match(const Signature& signature, const Declaration& function) {
+  if (function.parameters.size() != signature.parameters.size()) return Match::none;
+  Match least = Match::exact;
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    least = std::min(least, match(signature, signature.parameters[i], function.parameters[i]));
+  }
+  return least;
+}
+
+std::vector<const Signature*> allowed_signatures(const std::vector<Signature>& signatures,
+                                                 const Options& options) {
+  std::vector<const Signature*> allowed;
+  std::vector<std::string> names;
+  for (const Signature& signature : signatures) {
+    names.push_back(signature.name);
+    if (options.signature.empty() || folded(signature.name) == folded(options.signature)) {
+      allowed.push_back(&signature);
+    }
+  }
+  if (!allowed.empty()) return allowed;
+  throw Error(Verdict::invalid_request,
+              fmt::format("--signature: the problem has none named {}. {}",
+                          in_quotes(options.signature), suggest(options.signature, names)));
+}
+
+/// The functions that the judge may call.
+std::vector<const Declaration*> candidates(const std::vector<Signature>& signatures,
+                                           const Program& program, const Options& options) {
+  std::vector<const Declaration*> launchers;
+  std::vector<const Declaration*> kernels;
+  std::vector<std::string> kernel_names;
+  for (const Declaration& function : program.declarations) {
+    if (function.is_kernel) {
+      kernel_names.push_back(function.name);
+      if (options.kernel.empty() || options.kernel == function.name) kernels.push_back(&function);
+    } else if (std::ranges::count(signatures, function.name, &Signature::function) > 0) {
+      launchers.push_back(&function);
+    }
+  }
+  if (options.kernel.empty()) return launchers.empty() ? kernels : launchers;
+  if (!kernels.empty()) return kernels;
+  throw Error(
+      Verdict::invalid_request,
+      fmt::format("--kernel: the submission has none named {}. {}", in_quotes(options.kernel),
+                  kernel_names.empty() ? "" : suggest(options.kernel, kernel_names)));
+}
+
+std::string spelling_of(const Declaration& function) {
+  std::vector<std::string> parameters;
+  parameters.reserve(function.parameters.size());
+  for (const DeclaredParameter& parameter : function.parameters) {
+    parameters.push_back(parameter.spelling + (parameter.name.empty() ? "" : " " + parameter.name));
+  }
+  return fmt::format("{}({})", function.name, fmt::join(parameters, ", "));
+}
+
+}  // namespace
+
+std::vector<Fit> find_fits(const std::vector<Signature>& signatures, const Program& program,
+                           const Options& options) {
+  const std::vector<const Declaration*> functions = candidates(signatures, program, options);
+  std::vector<Fit> fits;
+  for (const Match wanted : {Match::exact, Match::convertible}) {
+    for (const Signature* signature : allowed_signatures(signatures, options)) {
+      for (const Declaration* function : functions) {
+        const bool is_named = function->is_kernel || function->name == signature->function;
+        if (is_named && match(*signature, *function) == wanted)
+          fits.push_back({signature, *function});
+      }
+    }
+  }
+  return fits;
+}
+
+void require_one_kernel(const std::vector<Fit>& fits) {
+  std::vector<std::string> names;
+  for (const Fit& fit : fits) {
+    if (fit.entry.is_kernel && fit.signature == fits.front().signature)
+      names.push_back(fit.entry.name);
+  }
+  if (names.size() < 2) return;
+  throw Error(Verdict::invalid_request,
+              fmt::format("the kernels {} each fit the problem. Choose one with --kernel NAME",
+                          listed(names, "and")));
+}
+
+Finding explain_misfit(const Problem& problem, const Program& program, const Options& options) {
+  const std::vector<const Signature*> signatures = allowed_signatures(problem.signatures, options);
+  std::string hint = "Define one of these:";
+  for (const Signature* signature : signatures) {
+    const std::string line = fmt::format("\n  void {}", prototype(*signature));
+    if (hint.find(line) == std::string::npos) hint += line;
+  }
+  hint += fmt::format("\n  __global__ void kernel({})", parameter_list(*signatures.front()));
+  const std::vector<const Declaration*> functions =
+      candidates(problem.signatures, program, options);
+  Finding finding = functions.empty()
+                        ? compile_error({},
+                                        fmt::format("the submission defines no kernel and no {}",
+                                                    signatures.front()->function),
+                                        hint)
+                        : compile_error(functions.back()->place,
+                                        fmt::format("{} does not fit {}, which expects ({})",
+                                                    spelling_of(*functions.back()), problem.name,
+                                                    parameter_list(*signatures.front())),
+                                        hint);
+  finding.kind = "signature_mismatch";
+  return finding;
+}
+
+std::vector<Finding> doubts_about(const Fit& fit, const Program& program) {
+  std::vector<Finding> doubts;
+  std::vector<std::string> wanted;
+  std::vector<std::string> declared;
+  for (std::size_t i = 0; i < fit.entry.parameters.size(); ++i) {
+    wanted.push_back(fit.signature->arguments[fit.signature->parameters[i].argument].name);
+    declared.push_back(fit.entry.parameters[i].name);
+  }
+  if (wanted != declared && std::ranges::is_permutation(wanted, declared)) {
+    doubts.push_back({.severity = Severity::warning,
+                      .kind = "parameter_order",
+                      .place = fit.entry.place,
+                      .message = fmt::format(
+                          "{} names its parameters ({}), but they are passed as ({})",
+                          fit.entry.name, fmt::join(declared, ", "), fmt::join(wanted, ", "))});
+  }
+  for (const Declaration& function : program.declarations) {
+    if (!fit.entry.is_kernel || function.is_kernel || function.name == fit.signature->function ||
+        match(*fit.signature, function) == Match::none) {
+      continue;
+    }
+    doubts.push_back(
+        {.severity = Severity::warning,
+         .kind = "launcher_not_called",
+         .place = function.place,
+         .message = fmt::format("{} is not called: the judge launches {} itself", function.name,
+                                fit.entry.name),
+         .hint = fmt::format("To have it called, name it {}.", fit.signature->function)});
+  }
+  return doubts;
+}
+
+std::uint64_t bits_of(NumberType type, Number value) {
+  std::uint64_t bits = 0;
+  const NumberType stored = is_floating(type) ? type
+                            : value < 0       ? NumberType::i64
+                                              : NumberType::u64;
+  store_number(stored, value, reinterpret_cast<std::byte*>(&bits));
+  return bits;
+}
+
+std::vector<CallArgument> call_arguments(const Fit& fit, const Case& of_case) {
+  const std::vector<Argument>& all = fit.signature->arguments;
+  std::vector<CallArgument> arguments;
+  for (std::size_t i = 0; i < fit.entry.parameters.size(); ++i) {
+    const std::size_t index = fit.signature->parameters[i].argument;
+    if (all[index].is_array()) {
+      const auto arrays_before = std::count_if(
+          all.begin(), all.begin() + index, [](const Argument& each) { return each.is_array(); });
+      arguments.push_back({arrays_before});
+    } else {
+      const NumberType type = fit.entry.parameters[i].type.value();
+      arguments.push_back({std::nullopt, bits_of(type, of_case.values[index].given->at(0))});
+    }
+  }
+  return arguments;
+}
+
+LaunchShape covering_launch(const Case& of_case, Dim3 block) {
+  const auto blocks = [&](int axis, std::uint32_t threads) {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(
+        divide_up(of_case.cover.at(axis), threads), std::numeric_limits<std::uint32_t>::max()));
+  };
+  return {{blocks(0, block.x), blocks(1, block.y), blocks(2, block.z)}, block};
+}
+
+}  // namespace warpjudge

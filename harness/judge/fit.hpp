@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/compile/program.hpp"
+#include "harness/host/solution.hpp"
+#include "harness/judge/options.hpp"
+#include "harness/problem/problem.hpp"
+
+namespace warpjudge {
+
+/// A function of the submission, and the signature that it answers to.
+struct Fit {
+  const Signature* signature = nullptr;
+  Declaration entry;
+};
+
+/// Each way to call the program, the best first. A launcher hides the kernels, unless --kernel
+/// names one. Throws invalid_request if an option names something that is not there.
+std::vector<Fit> find_fits(const std::vector<Signature>& signatures, const Program& program,
+                           const Options& options);
+
+/// Throws invalid_request if the first fit is one of several kernels that fit equally.
+void require_one_kernel(const std::vector<Fit>& fits);
+
+/// The compile_error for a program with no fit, showing what was expected.
+Finding explain_misfit(const Problem& problem, const Program& program, const Options& options);
+
+/// Warnings about a fit that is legal but probably not what its author meant.
+std::vector<Finding> doubts_about(const Fit& fit, const Program& program);
+
+/// A case's arguments in the entry's order and types. Arrays are numbered in the signature's order.
+std::vector<CallArgument> call_arguments(const Fit& fit, const Case& of_case);
+
+/// The grid that covers a case, for a bare kernel.
+LaunchShape covering_launch(const Case& of_case, Dim3 block);
+
+/// A number's bits in a type, with an integer extended to 64.
+std::uint64_t bits_of(NumberType type, Number value);
+
+}  // namespace warpjudge

@@ -1,0 +1,203 @@
+#include "harness/judge/grade.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <future>
+#include <random>
+
+#include "harness/base/strings.hpp"
+#include "harness/compile/compiler.hpp"
+#include "harness/judge/choose_problem.hpp"
+#include "harness/judge/conclude.hpp"
+#include "harness/judge/exam.hpp"
+
+namespace warpjudge {
+namespace {
+
+std::uint64_t draw_seed() {
+  std::random_device source;
+  return std::uint64_t{source()} << 32 | source();
+}
+
+Program compile_timed(Compiler& compiler, const CompileRequest& request, Report& report) {
+  const Clock::time_point start = Clock::now();
+  Program program = compiler.compile(request);
+  report.compile_ms = report.compile_ms.value_or(0) + 1e3 * seconds_since(start);
+  report.findings = program.findings;
+  return program;
+}
+
+/// The ways to call the program. If there are none, the report says why.
+std::vector<Fit> fits_of(const Problem& problem, const Program& program, const Options& options,
+                         Report& report) {
+  if (verdict_of(program.findings) != Verdict::accepted) return {};
+  std::vector<Fit> fits = find_fits(problem.signatures, program, options);
+  if (fits.empty()) {
+    report.findings.push_back(explain_misfit(problem, program, options));
+    return fits;
+  }
+  require_one_kernel(fits);
+  report.problem->signature = fits.front().signature->name;
+  for (Finding& doubt : doubts_about(fits.front(), program))
+    report.findings.push_back(std::move(doubt));
+  return fits;
+}
+
+/// The macros through which --block reaches a launcher.
+std::vector<std::string> block_defines(const Fit& fit, const Submission& submission, Dim3 block) {
+  const std::vector<std::string>& macros = fit.signature->block_macros;
+  const std::array<std::uint32_t, 3> extents{block.x, block.y, block.z};
+  std::vector<std::string> defines;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    const bool is_used =
+        axis < macros.size() && std::ranges::any_of(submission.files, [&](const SourceFile& file) {
+          return has_identifier(file.text, macros[axis]);
+        });
+    if (is_used) {
+      defines.push_back(fmt::format("{}={}", macros[axis], extents[axis]));
+    } else if (axis == 0 || extents[axis] != 1) {
+      throw Error(
+          Verdict::invalid_request,
+          fmt::format("--block would change nothing: {} chooses its own blocks{}. Use -D for "
+                      "its macros, or --kernel NAME to launch a kernel directly",
+                      fit.entry.name,
+                      axis < macros.size() ? " and does not use " + macros[axis] : ""));
+    }
+  }
+  return defines;
+}
+
+/// Sites differ in their maths, and the same C++ signature can stand for either.
+void try_other_signatures(Machine& machine, const Problem& problem, const Plan& failed,
+                          const Options& options, Report& report) {
+  if (report.verdict != Verdict::wrong_answer || !options.input.empty() || !options.size.empty())
+    return;
+  const Program& program = failed.setup.program;
+  for (const Fit& fit : find_fits(problem.signatures, program, {.kernel = options.kernel})) {
+    if (fit.signature == failed.fit.signature || fit.entry.symbol != failed.fit.entry.symbol)
+      continue;
+    Report other;
+    run_exam(machine, make_plan(problem, fit, program, failed.setup.card, options, failed.seed),
+             false, other);
+    if (std::ranges::any_of(other.cases, &CaseReport::has_failed)) continue;
+    lead_with(report, fmt::format("This passes with --signature {}, but not as {}.",
+                                  fit.signature->name, failed.signature().name));
+    return;
+  }
+}
+
+void grade_into(Report& report, const Submission& submission, const Options& options) {
+  // All that is slow to start starts now, side by side: the compiler, the contexts, and NVRTC.
+  Compiler compiler;
+  const auto nvrtc_loaded = std::async(std::launch::async, nvrtc_version);
+  std::optional<Problem> problem = named_problem(submission, options);
+  Machine machine(options.device);
+  const Card& card = machine.venue().card();
+  report.device = {machine.venue().is_gpu(), machine.venue().is_gpu() ? card.name : "emulator"};
+  if (!machine.why_no_gpu().empty()) {
+    report.notes.push_back(fmt::format("Graded on the emulator: {}.", machine.why_no_gpu()));
+  }
+
+  CompileRequest request{submission.files, options.defines, card.architecture};
+  Program program = compile_timed(compiler, request, report);
+  const bool is_guess = !problem;
+  if (is_guess) problem = guess_problem(submission, program, options);
+  report.problem = {problem->name, problem->hash, "", is_guess};
+  std::vector<Fit> fits = fits_of(*problem, program, options, report);
+  if (!fits.empty() && options.block && !fits.front().entry.is_kernel) {
+    for (std::string& define : block_defines(fits.front(), submission, *options.block)) {
+      request.defines.push_back(std::move(define));
+    }
+    program = compile_timed(compiler, request, report);
+    fits = fits_of(*problem, program, options, report);
+  }
+  if (fits.empty()) return conclude(report);
+
+  const std::uint64_t seed = options.seed.value_or(problem->seed.value_or(draw_seed()));
+  if (options.seed || !problem->seed) report.seed = seed;
+  const Plan plan = make_plan(*problem, fits.front(), program, card, options, seed);
+  run_exam(machine, plan, true, report);
+  conclude(report);
+  try_other_signatures(machine, *problem, plan, options, report);
+}
+
+/// The compiler knows the source file by a plain ASCII name. People know it by its own.
+void restore_file_name(Report& report, const Submission& submission) {
+  const std::string& plain = submission.files.front().name;
+  const std::string real =
+      submission.path == "-" ? plain : std::filesystem::path(submission.path).filename().string();
+  report.submission = submission.path;
+  report.sources = submission.files;
+  if (plain == real) return;
+  report.sources.front().name = real;
+  report.summary = replace_all(report.summary, plain + ":", real + ":");
+  const auto restore = [&](std::vector<Finding>& findings) {
+    for (Finding& finding : findings) {
+      if (finding.place.file == plain) finding.place.file = real;
+      if (finding.related && finding.related->file == plain) finding.related->file = real;
+    }
+  };
+  restore(report.findings);
+  for (CaseReport& each : report.cases) restore(each.findings);
+}
+
+}  // namespace
+
+Report grade(const Submission& submission, const Options& options) {
+  Report report;
+  try {
+    grade_into(report, submission, options);
+  } catch (const GpuUnusable& error) {
+    report = report_of(error);
+    if (options.device.kind == DeviceOptions::Kind::automatic && options.device.allow_emulator) {
+      Options on_emulator = options;
+      on_emulator.device.kind = DeviceOptions::Kind::emulator;
+      report = grade(submission, on_emulator);
+      report.notes.push_back(fmt::format("Graded on the emulator: {}.", error.what()));
+    }
+  } catch (const std::exception& error) {
+    const std::optional<Report::ProblemUsed> problem = report.problem;
+    report = report_of(error);
+    report.problem = problem;
+  }
+  restore_file_name(report, submission);
+  return report;
+}
+
+Report grade_file(const std::string& path, const Options& options) {
+  try {
+    return grade(read_submission(path), options);
+  } catch (const std::exception& error) {
+    Report report = report_of(error);
+    report.submission = path;
+    return report;
+  }
+}
+
+Compiled compile_only(const Submission& submission, const Options& options) {
+  Compiler compiler;
+  const Card card = card_for(options.device);
+  Report report;
+  Program program =
+      compile_timed(compiler, {submission.files, options.defines, card.architecture}, report);
+  report.verdict = verdict_of(program.findings);
+  const auto error = std::ranges::find(program.findings, Severity::error, &Finding::severity);
+  report.summary = error != program.findings.end()
+                       ? describe(*error) + "."
+                       : fmt::format("It compiles for sm_{}.", card.architecture);
+  restore_file_name(report, submission);
+  return {std::move(report), std::move(program)};
+}
+
+Report report_of(const std::exception& error) {
+  const auto* known = dynamic_cast<const Error*>(&error);
+  if (known != nullptr) return {known->verdict(), known->what()};
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+    return {Verdict::judge_error, "the judge ran out of memory"};
+  }
+  return {Verdict::judge_error, fmt::format("the judge failed: {}", error.what())};
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "harness/compile/program.hpp"
+#include "harness/compile/source.hpp"
+#include "harness/judge/options.hpp"
+#include "harness/judge/report.hpp"
+
+namespace warpjudge {
+
+/// Grades one submission. Every failure, the judge's own too, comes back as a report.
+Report grade(const Submission& submission, const Options& options);
+
+/// The same for a source file, or "-" for standard input.
+Report grade_file(const std::string& path, const Options& options);
+
+struct Compiled {
+  Report report;
+  Program program;
+};
+
+/// Compiles for the device that grade() would use, and runs nothing. Throws Error.
+Compiled compile_only(const Submission& submission, const Options& options);
+
+/// The report for a request that ended in this exception.
+Report report_of(const std::exception& error);
+
+}  // namespace warpjudge

@@ -1,0 +1,27 @@
+// The parameter of each of the judge's kernels. The host and the GPU compile this same file.
+#pragma once
+
+namespace warpjudge {
+
+/// Addresses are integers here, so that the host can fill them in.
+struct Task {
+  static constexpr int threads_per_block = 256;
+  static constexpr int threads_per_team = 1024;
+
+  /// The array to write, or to check.
+  unsigned long long elements;
+  unsigned long long count;
+  unsigned long long extents[4];
+  /// For generating data.
+  unsigned long long key;
+  /// Not zero if a whole block works on each element.
+  unsigned long long in_teams;
+  /// For checking. `scales` may be null.
+  unsigned long long expected;
+  unsigned long long scales;
+  unsigned long long wrong_count;
+  double absolute;
+  double relative;
+};
+
+}  // namespace warpjudge

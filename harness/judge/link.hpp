@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "harness/judge/oracle.hpp"
+#include "harness/sandbox/memory_file.hpp"
+#include "harness/worker/worker.hpp"
+
+namespace warpjudge {
+
+/// Gets a staged case's buffers to a worker and back. They are shared where the platform allows,
+/// and otherwise copied through host memory, with the inputs compared afterwards.
+class Link {
+ public:
+  Link(Oracle& oracle, Worker& worker, bool try_sharing);
+
+  bool is_shared() const { return copies_.empty(); }
+
+  /// Before a run.
+  void send();
+  /// After a run that did not fault. Returns what the run did to memory that was not its own.
+  std::vector<Finding> receive();
+
+ private:
+  bool share();
+
+  Oracle& oracle_;
+  Worker& worker_;
+  BindRequest request_;
+  std::deque<Mapping> copies_;
+};
+
+}  // namespace warpjudge

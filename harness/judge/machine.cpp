@@ -1,0 +1,91 @@
+#include "harness/judge/machine.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/emulator/emulator.hpp"
+#include "harness/gpu/gpu.hpp"
+
+namespace warpjudge {
+namespace {
+
+Card gpu_card(int index) {
+  const std::vector<Card> cards = list_gpus();
+  if (static_cast<std::size_t>(index) < cards.size()) return cards[index];
+  throw Error(Verdict::invalid_request,
+              fmt::format("--device gpu:{}: this machine has {}, numbered from 0", index,
+                          cards.size() == 1 ? "1 GPU" : fmt::format("{} GPUs", cards.size())));
+}
+
+Card emulated_card(const DeviceOptions& options) {
+  return open_emulator({.threads = 1, .card_profile = options.card_profile})->card();
+}
+
+}  // namespace
+
+Card card_for(const DeviceOptions& options) {
+  if (options.kind == DeviceOptions::Kind::emulator) return emulated_card(options);
+  try {
+    return gpu_card(options.gpu_index);
+  } catch (const Error&) {
+    if (options.kind == DeviceOptions::Kind::gpu) throw;
+    return emulated_card(options);
+  }
+}
+
+Venue::Venue(const DeviceOptions& options, bool is_gpu)
+    : options_(options),
+      choice_{is_gpu ? std::optional(options.gpu_index) : std::nullopt,
+              options.fallback != Fallback::none, options.card_profile},
+      first_worker_(std::make_unique<Worker>(choice_)),
+      first_device_(std::async(std::launch::async, [this] { return open_now(); })) {}
+
+const Card& Venue::card() {
+  if (!card_) card_ = is_gpu() ? gpu_card(options_.gpu_index) : emulated_card(options_);
+  return *card_;
+}
+
+Venue::JudgeDevice Venue::open_now() const {
+  if (is_gpu()) {
+    gpu_card(options_.gpu_index);
+    if (options_.fallback != Fallback::exclusive && !is_exclusive(options_.gpu_index)) {
+      try {
+        return {open_gpu({options_.gpu_index, choice_.fallback}), true};
+      } catch (const Error& error) {
+        throw GpuUnusable(error.what());
+      }
+    }
+    if (!options_.allow_emulator) {
+      throw Error(Verdict::judge_error,
+                  "the GPU takes only one process, so the judge needs the emulator, which is off");
+    }
+  }
+  return {open_emulator({.checks = false, .card_profile = options_.card_profile}), false};
+}
+
+Venue::JudgeDevice Venue::open_judge_device() {
+  return first_device_.valid() ? first_device_.get() : open_now();
+}
+
+std::unique_ptr<Worker> Venue::start_worker() {
+  return first_worker_ ? std::move(first_worker_) : std::make_unique<Worker>(choice_);
+}
+
+Machine::Machine(const DeviceOptions& options) {
+  using Kind = DeviceOptions::Kind;
+  if (options.kind == Kind::emulator && !options.allow_emulator) {
+    throw Error(Verdict::invalid_request, "--device emulator: the emulator is turned off");
+  }
+  if (options.allow_emulator) emulator_.emplace(options, false);
+  if (options.kind == Kind::emulator) return;
+  try {
+    if (!gpu_driver_version()) throw Error(Verdict::judge_error, "no NVIDIA driver is installed");
+    gpu_.emplace(options, true);
+    require_toolkit_fits(gpu_->card());
+  } catch (const Error& error) {
+    if (options.kind == Kind::gpu || !options.allow_emulator) throw;
+    gpu_.reset();
+    why_no_gpu_ = error.what();
+  }
+}
+
+}  // namespace warpjudge

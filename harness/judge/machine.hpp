@@ -1,0 +1,70 @@
+#pragma once
+
+#include <future>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/base/error.hpp"
+#include "harness/device/device.hpp"
+#include "harness/judge/options.hpp"
+#include "harness/worker/worker.hpp"
+
+namespace warpjudge {
+
+/// No context could be made on a GPU that is there.
+struct GpuUnusable : Error {
+  explicit GpuUnusable(const std::string& reason) : Error(Verdict::judge_error, reason) {}
+};
+
+/// One kind of device, opened twice: for the judge in this process, and for the submission in a
+/// worker. Making a context takes longer than all else in a verdict, so both start at once and are
+/// waited for only when first needed.
+class Venue {
+ public:
+  Venue(const DeviceOptions& options, bool is_gpu);
+
+  bool is_gpu() const { return choice_.gpu.has_value(); }
+  bool forces_copies() const { return choice_.fallback; }
+
+  /// A GPU's own, or the one that the emulator stands in for. Throws if there is no such GPU.
+  const Card& card();
+
+  struct JudgeDevice {
+    std::unique_ptr<Device> device;
+    bool is_gpu = false;
+  };
+  JudgeDevice open_judge_device();
+  std::unique_ptr<Worker> start_worker();
+
+ private:
+  JudgeDevice open_now() const;
+
+  DeviceOptions options_;
+  DeviceChoice choice_;
+  std::optional<Card> card_;
+  std::unique_ptr<Worker> first_worker_;
+  std::future<JudgeDevice> first_device_;
+};
+
+/// The card that a Machine would compile for, without making a context.
+Card card_for(const DeviceOptions& options);
+
+/// Where a submission is graded, as --device asks.
+class Machine {
+ public:
+  explicit Machine(const DeviceOptions& options);
+
+  Venue& venue() { return gpu_ ? *gpu_ : *emulator_; }
+  /// The emulator, when it is beside a GPU and is allowed.
+  Venue* second_opinion() { return gpu_ && emulator_ ? &*emulator_ : nullptr; }
+  /// Why --device auto took the emulator; else empty.
+  const std::string& why_no_gpu() const { return why_no_gpu_; }
+
+ private:
+  std::optional<Venue> gpu_;
+  std::optional<Venue> emulator_;
+  std::string why_no_gpu_;
+};
+
+}  // namespace warpjudge

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/base/shape.hpp"
+
+namespace warpjudge {
+
+/// Makes the judge behave as on a platform that lacks something.
+enum class Fallback : std::uint8_t {
+  none,
+  /// No shared buffers, guard pages, read-only mappings or launch gate.
+  copies,
+  /// As `copies`, and the GPU takes only one process, so the judge works on the CPU.
+  exclusive,
+};
+
+struct DeviceOptions {
+  enum class Kind : std::uint8_t { automatic, gpu, emulator };
+
+  Kind kind = Kind::automatic;
+  int gpu_index = 0;
+  Fallback fallback = Fallback::none;
+  /// False if no kernel may run on the CPU.
+  bool allow_emulator = true;
+  /// For the emulator's estimates; empty means the bundled one.
+  std::string card_profile;
+};
+
+/// Empty strings mean that the option was not given.
+struct Options {
+  std::string problem;
+  std::string problems_folder;
+  DeviceOptions device;
+  std::string size;
+  std::string input;
+  std::optional<Dim3> block;
+  std::string kernel;
+  std::string signature;
+  std::vector<std::string> defines;
+  std::optional<std::uint64_t> seed;
+  std::optional<double> time_limit_seconds;
+};
+
+}  // namespace warpjudge

@@ -1,0 +1,239 @@
+#include "harness/judge/oracle.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <random>
+
+#include "harness/base/error.hpp"
+#include "harness/base/text.hpp"
+#include "harness/compile/source.hpp"
+#include "harness/judge/kernels/task.cuh"
+
+namespace warpjudge {
+namespace {
+
+/// A whole number of pages, and of elements of any type.
+constexpr std::uint64_t estimate_tile_bytes = 256 << 10;
+/// With more outputs than this, a thread for each already keeps a GPU busy.
+constexpr std::uint64_t max_outputs_in_teams = 2048;
+/// With fewer inputs than this for each output, a team would have too little to share.
+constexpr std::uint64_t least_bytes_for_a_team = 16 << 10;
+
+std::uint64_t key_for(const Draw& draw, std::size_t argument) {
+  // The standard fixes what seed_seq computes, so keys are the same on every machine.
+  std::seed_seq sequence{static_cast<std::uint32_t>(draw.seed),
+                         static_cast<std::uint32_t>(draw.seed >> 32), draw.case_number, draw.sample,
+                         static_cast<std::uint32_t>(argument)};
+  std::array<std::uint32_t, 2> words{};
+  sequence.generate(words.begin(), words.end());
+  return std::uint64_t{words[0]} << 32 | words[1];
+}
+
+[[noreturn]] void blame_problem(const Finding& fault) {
+  throw Error(
+      fault.verdict == Verdict::unsupported ? Verdict::judge_error : Verdict::invalid_problem,
+      fmt::format("the problem's reference, scale or data failed: {}", fault.message));
+}
+
+}  // namespace
+
+Oracle::Oracle(std::unique_ptr<Device> device, bool is_gpu, const ProblemKernels& kernels)
+    : device_(std::move(device)),
+      is_gpu_(is_gpu),
+      kernels_(kernels),
+      module_(device_->load(kernels.image)),
+      wrong_count_(allocate({"the judge's counter", sizeof(unsigned)})) {
+  if (kernels.reference) reference_.emplace(*device_, *kernels.reference, unlimited_);
+}
+
+const Argument& Oracle::argument(const Buffer& buffer) const {
+  return kernels_.signature.arguments[buffer.argument];
+}
+
+Address Oracle::allocate(BufferSpec spec) {
+  spec.read_only = false;
+  spec.initialised = true;
+  if (const std::optional<Address> address = device_->allocate(spec)) return *address;
+  throw Error(Verdict::judge_error, fmt::format("the device has no room for {} ({} bytes)",
+                                                spec.name, with_commas(spec.bytes)));
+}
+
+void Oracle::stage(const Case& of_case, bool for_estimate) {
+  for (const Buffer& buffer : std::exchange(buffers_, {})) {
+    for (const Address address : {buffer.address, buffer.expected, buffer.scales}) {
+      if (address != 0) device_->release(address);
+    }
+  }
+  case_ = &of_case;
+  for_estimate_ = for_estimate;
+  slots_.clear();
+  for (std::size_t i = 0; i < of_case.values.size(); ++i) {
+    const Argument& declared = kernels_.signature.arguments[i];
+    const Value& value = of_case.values[i];
+    if (!declared.is_array()) {
+      slots_.push_back(bits_of(widened(declared.type), value.given->at(0)));
+      continue;
+    }
+    const auto size = static_cast<std::uint32_t>(size_of(declared.type));
+    BufferSpec spec{.name = declared.name,
+                    .bytes = static_cast<std::uint64_t>(element_count(value.shape)) * size,
+                    .element_bytes = size,
+                    .shape = value.shape,
+                    .read_only = !declared.is_written(),
+                    .initialised = declared.is_read() || declared.starts_zeroed};
+    Buffer& buffer = buffers_.emplace_back(Buffer{i, {spec, declared.host_readable}});
+    if (for_estimate && !value.given) spec.bytes = std::min(spec.bytes, estimate_tile_bytes);
+    spec.shareable = true;
+    buffer.elements = spec.bytes / size;
+    buffer.address = allocate(spec);
+    slots_.push_back(buffer.address);
+    if (for_estimate || !declared.is_written()) continue;
+    if (!value.expected && kernels_.signature.has_reference()) {
+      buffer.expected = allocate({"the expected " + declared.name, buffer.elements * 8});
+    }
+    if (!declared.tolerance.scale.empty()) {
+      buffer.scales = allocate({"the scales of " + declared.name, buffer.elements * 8});
+    }
+  }
+}
+
+void Oracle::prepare(const Draw& draw) {
+  for (const Buffer& buffer : buffers_) fill(buffer, draw);
+  if (!for_estimate_) expect();
+  wait();
+}
+
+void Oracle::fill(const Buffer& buffer, const Draw& draw) {
+  const Argument& declared = argument(buffer);
+  const Value& value = case_->values[buffer.argument];
+  if (buffer.elements == 0) return;
+  if (!declared.is_read()) {
+    device_->fill(buffer.address, declared.starts_zeroed ? 0 : poison(declared.type),
+                  buffer.elements * size_of(declared.type));
+  } else if (value.given) {
+    device_->write(buffer.address, value.given->bytes);
+  } else {
+    Task task = task_for(buffer, buffer.address);
+    task.key = key_for(draw, buffer.argument);
+    launch(kernels_.source.generate(buffer.argument, *case_), task);
+  }
+}
+
+void Oracle::expect() {
+  const bool is_needed =
+      std::ranges::any_of(buffers_, [](const Buffer& buffer) { return buffer.expected != 0; });
+  const std::vector<Address> results =
+      reference_ && is_needed ? run_reference() : std::vector<Address>();
+  for (std::size_t i = 0; i < buffers_.size(); ++i) {
+    const Buffer& buffer = buffers_[i];
+    if (buffer.expected != 0) {
+      Task task = task_for(buffer, buffer.expected);
+      if (reference_) task.expected = results[i];
+      compute(ProblemSource::expect(buffer.argument), task,
+              reference_ ? "" : argument(buffer).reference);
+    }
+    if (buffer.scales != 0) {
+      compute(ProblemSource::scale(buffer.argument), task_for(buffer, buffer.scales),
+              argument(buffer).tolerance.scale);
+    }
+  }
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (results[i] != buffers_[i].address) device_->release(results[i]);
+  }
+}
+
+/// Runs a whole-solution reference on copies of the outputs. Returns where each array is.
+std::vector<Address> Oracle::run_reference() {
+  std::vector<Address> addresses;
+  std::vector<Region> regions;
+  for (const Buffer& buffer : buffers_) {
+    const BufferSpec& spec = buffer.binding.spec;
+    const Address address = spec.read_only ? buffer.address : allocate(spec);
+    if (!spec.read_only && spec.bytes > 0) device_->copy(address, buffer.address, spec.bytes);
+    addresses.push_back(address);
+    regions.push_back(
+        {address, spec.bytes, spec.name, spec.read_only, buffer.binding.host_readable});
+  }
+  const Run run = reference_->run(regions, call_arguments(kernels_.reference_fit, *case_),
+                                  covering_launch(*case_, kernels_.signature.block), false);
+  for (const Finding& finding : run.findings) {
+    if (finding.severity == Severity::error) blame_problem(finding);
+  }
+  return addresses;
+}
+
+Task Oracle::task_for(const Buffer& buffer, Address elements) const {
+  Task task{.elements = elements, .count = buffer.elements};
+  std::ranges::copy(buffer.binding.spec.shape, task.extents);
+  return task;
+}
+
+void Oracle::compute(const std::string& kernel, Task task, const std::string& code) {
+  task.in_teams = is_gpu_ && has_identifier(code, "sum") && task.count <= max_outputs_in_teams &&
+                  case_->bytes >= task.count * least_bytes_for_a_team;
+  launch(kernel, task);
+}
+
+void Oracle::launch(const std::string& kernel, const Task& task) {
+  if (task.count == 0) return;
+  const std::uint32_t threads =
+      task.in_teams != 0 ? Task::threads_per_team : Task::threads_per_block;
+  const std::uint64_t blocks = task.in_teams != 0 ? task.count : divide_up(task.count, threads);
+  Launch launch{module_, kernel, {static_cast<std::uint32_t>(blocks)}, {threads}};
+  for (const auto part : {std::as_bytes(std::span(&task, 1)), std::as_bytes(std::span(slots_))}) {
+    launch.parameters.insert(launch.parameters.end(), part.begin(), part.end());
+  }
+  device_->launch(launch);
+}
+
+void Oracle::wait() {
+  if (device_->synchronize()) return;
+  for (const Finding& finding : device_->take_findings()) {
+    if (finding.severity == Severity::error) blame_problem(finding);
+  }
+  throw Error(Verdict::judge_error, "the judge's own device has stopped working");
+}
+
+std::vector<Comparison> Oracle::check() {
+  std::vector<Comparison> wrong;
+  for (const Buffer& buffer : buffers_) {
+    const Argument& declared = argument(buffer);
+    const std::optional<Array>& literal = case_->values[buffer.argument].expected;
+    if (!declared.is_written() || (!literal && buffer.expected == 0)) continue;
+    if (is_gpu_ && !literal && is_right_on_device(buffer)) continue;
+    Comparison comparison{
+        buffer.argument, buffer.binding.spec.shape, download(buffer),
+        literal ? *literal : read(buffer.expected, widened(declared.type), buffer.elements)};
+    if (buffer.scales != 0)
+      comparison.scales = read(buffer.scales, NumberType::f64, buffer.elements);
+    if (!compare(declared, comparison)) wrong.push_back(std::move(comparison));
+  }
+  return wrong;
+}
+
+/// Spares a right answer the trip over PCIe.
+bool Oracle::is_right_on_device(const Buffer& buffer) {
+  Task task = task_for(buffer, buffer.address);
+  task.expected = buffer.expected;
+  task.scales = buffer.scales;
+  task.wrong_count = wrong_count_;
+  task.absolute = argument(buffer).tolerance.absolute;
+  task.relative = argument(buffer).tolerance.relative;
+  device_->fill(wrong_count_, 0, sizeof(unsigned));
+  launch(ProblemSource::check(buffer.argument), task);
+  return read(wrong_count_, NumberType::u32, 1).at(0) == 0;
+}
+
+Array Oracle::download(const Buffer& buffer) {
+  return read(buffer.address, argument(buffer).type, buffer.elements);
+}
+
+Array Oracle::read(Address address, NumberType type, std::uint64_t count) {
+  Array array{type, std::vector<std::byte>(count * size_of(type))};
+  if (count > 0) device_->read(address, array.bytes);
+  wait();
+  return array;
+}
+
+}  // namespace warpjudge

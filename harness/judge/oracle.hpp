@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "harness/device/device.hpp"
+#include "harness/judge/compare.hpp"
+#include "harness/judge/problem_kernels.hpp"
+#include "harness/worker/protocol.hpp"
+
+namespace warpjudge {
+
+struct Task;
+
+/// Which of all the data that a seed stands for.
+struct Draw {
+  std::uint64_t seed = 0;
+  std::uint32_t case_number = 0;
+  /// Zero for the checked run, then one for each timed run.
+  std::uint32_t sample = 0;
+};
+
+/// The judge's side of a case, on the judge's own device: it makes the inputs, works out the
+/// expected values, and checks the outputs. Nothing here is reachable from a worker except the
+/// arguments' own buffers.
+class Oracle {
+ public:
+  /// One of the case's arrays.
+  struct Buffer {
+    std::size_t argument = 0;
+    /// As the submission sees it.
+    Binding binding;
+    Address address = 0;
+    /// All of them, unless the case is staged for an estimate.
+    std::uint64_t elements = 0;
+    Address expected = 0;
+    Address scales = 0;
+  };
+
+  /// The kernels must outlive it.
+  Oracle(std::unique_ptr<Device> device, bool is_gpu, const ProblemKernels& kernels);
+
+  /// Allocates a case's buffers in place of the last one's. The case must outlive their use. For an
+  /// estimate, a large generated array holds only its first part, which the emulator repeats.
+  void stage(const Case& of_case, bool for_estimate = false);
+  /// Fills the inputs, poisons the outputs and works out what they should become.
+  void prepare(const Draw& draw);
+  /// The outputs that are not right.
+  std::vector<Comparison> check();
+
+  Array download(const Buffer& buffer);
+  const std::vector<Buffer>& buffers() const { return buffers_; }
+  Device& device() { return *device_; }
+
+ private:
+  const Argument& argument(const Buffer& buffer) const;
+  Address allocate(BufferSpec spec);
+  Task task_for(const Buffer& buffer, Address elements) const;
+  void launch(const std::string& kernel, const Task& task);
+  void compute(const std::string& kernel, Task task, const std::string& code);
+  void fill(const Buffer& buffer, const Draw& draw);
+  void expect();
+  std::vector<Address> run_reference();
+  bool is_right_on_device(const Buffer& buffer);
+  Array read(Address address, NumberType type, std::uint64_t count);
+  void wait();
+
+  std::unique_ptr<Device> device_;
+  bool is_gpu_;
+  const ProblemKernels& kernels_;
+  ModuleId module_;
+  WorkMeter unlimited_;
+  std::optional<Solution> reference_;
+  Address wrong_count_ = 0;
+
+  const Case* case_ = nullptr;
+  bool for_estimate_ = false;
+  std::vector<Buffer> buffers_;
+  std::vector<std::uint64_t> slots_;
+};
+
+}  // namespace warpjudge

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/host/solution.hpp"
+#include "harness/judge/fit.hpp"
+#include "harness/judge/options.hpp"
+#include "harness/judge/report.hpp"
+
+namespace warpjudge {
+
+/// What to run, settled from the problem, the submission and the options.
+struct Plan {
+  Fit fit;
+  Setup setup;
+  /// The tests, then the benchmarks.
+  std::vector<Case> cases;
+  std::size_t test_count = 0;
+  /// Indices into `cases`.
+  std::vector<std::size_t> timed;
+  Dim3 block;
+  std::uint64_t seed = 0;
+  double time_limit_seconds = 0;
+  /// For --input.
+  bool shows_outputs = false;
+
+  const Signature& signature() const { return *fit.signature; }
+  bool has_points() const;
+  std::vector<Size> sizes(std::size_t index) const;
+};
+
+Plan make_plan(const Problem& problem, const Fit& fit, const Program& program, const Card& card,
+               const Options& options, std::uint64_t seed);
+
+}  // namespace warpjudge

@@ -1,0 +1,69 @@
+#include "harness/judge/problem_kernels.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/base/error.hpp"
+#include "harness/base/installation.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/compile/compile.hpp"
+#include "harness/compile/source.hpp"
+#include "harness/problem/prototype.hpp"
+
+namespace warpjudge {
+namespace {
+
+Image compile_source(const std::string& text, const Card& card) {
+  const int architecture = nearest_architecture(card.architecture);
+  const std::string falls_off_the_end = "940";
+  NvrtcResult result = run_nvrtc(
+      {"problem.cu", text}, {},
+      {fmt::format("-arch=sm_{}", architecture), "-default-device", "-std=c++17", "--fmad=false",
+       "--no-source-include", "--brief-diagnostics=true", "--diag-error=" + falls_off_the_end,
+       "-I" + data_path("include"), "-I" + data_path("judge")});
+  if (result.succeeded) return {std::move(result.ptx), std::move(result.cubin)};
+  const std::vector<std::string_view> lines = split(result.log, '\n');
+  const auto error =
+      std::ranges::find_if(lines, [](std::string_view line) { return contains(line, "error"); });
+  const std::string_view line = error == lines.end() ? std::string_view(result.log) : *error;
+  const std::string_view what = line.substr(0, line.find('('));
+  throw Error(
+      Verdict::invalid_problem,
+      fmt::format(
+          "{} does not compile: {}", what.starts_with("the ") ? what : "the problem",
+          trim(line.substr(std::min(line.find(": ", line.find("error")) + 1, line.size())))));
+}
+
+}  // namespace
+
+ProblemKernels::ProblemKernels(const Signature& signature, std::span<const Case> cases,
+                               const Card& card)
+    : signature(signature), source(signature, cases), image(compile_source(source.text(), card)) {
+  if (!signature.reference_source.empty()) compile_reference(card);
+}
+
+void ProblemKernels::compile_reference(const Card& card) {
+  const std::string name = plain_file_name(signature.reference_file);
+  Program program = compile({{{name, signature.reference_source}}, {}, card.architecture});
+  for (const Finding& finding : program.findings) {
+    if (finding.severity != Severity::error) continue;
+    throw Error(Verdict::invalid_problem,
+                fmt::format("the reference does not compile: {}:{}: {}", signature.reference_file,
+                            finding.place.line, finding.message));
+  }
+  Signature& plain = reference_signature_.emplace_back(
+      Signature{.function = "solve", .arguments = signature.arguments, .block = signature.block});
+  for (std::size_t i = 0; i < signature.reference_arguments; ++i) {
+    plain.parameters.push_back({i, signature.arguments[i].type});
+  }
+  const std::vector<Fit> fits = find_fits(reference_signature_, program, {});
+  if (fits.empty()) {
+    throw Error(Verdict::invalid_problem, fmt::format("the reference {} must define void {}",
+                                                      signature.reference_file, prototype(plain)));
+  }
+  reference_fit = fits.front();
+  reference = {std::move(program), reference_fit.entry, card, card.memory_bytes};
+}
+
+}  // namespace warpjudge

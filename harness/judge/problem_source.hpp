@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "harness/problem/problem.hpp"
+
+namespace warpjudge {
+
+/// The CUDA source of the judge's kernels for some cases of a signature. Each kernel takes a Task
+/// and then a slot for each argument: an array's address, an integer's bits, or a double.
+class ProblemSource {
+ public:
+  ProblemSource(const Signature& signature, std::span<const Case> cases);
+
+  const std::string& text() const { return text_; }
+
+  /// The names of the kernels for an argument.
+  const std::string& generate(std::size_t argument, const Case& of_case) const;
+  static std::string expect(std::size_t argument);
+  static std::string scale(std::size_t argument);
+  static std::string check(std::size_t argument);
+
+ private:
+  std::string generator_key(std::size_t argument, const Case& of_case) const;
+  void add_kernel(const std::string& name, const Argument& argument, std::string_view type,
+                  std::string_view label, const std::string& code);
+
+  const Signature& signature_;
+  std::string text_;
+  std::map<std::string, std::string> generators_;
+};
+
+}  // namespace warpjudge

@@ -1,0 +1,33 @@
+#include "harness/judge/samples.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpjudge {
+
+void Samples::add(double microseconds) {
+  sorted_.insert(std::ranges::upper_bound(sorted_, microseconds), microseconds);
+}
+
+double Samples::quantile(double share) const {
+  const double position = std::clamp(share, 0.0, 1.0) * static_cast<double>(size() - 1);
+  const auto below = static_cast<std::size_t>(position);
+  return std::lerp(sorted_[below], sorted_[std::min(below + 1, size() - 1)], position - below);
+}
+
+/// The ranks within 0.98 √n of the middle bound the true median with 95% confidence, whatever the
+/// distribution. Steady means that they are within 0.25% of it, or one tick of the GPU's clock.
+bool Samples::is_median_steady() const {
+  constexpr double tick_us = 0.032;
+  const double reach = 0.98 / std::sqrt(static_cast<double>(size()));
+  const double half_width = (quantile(0.5 + reach) - quantile(0.5 - reach)) / 2;
+  return half_width <= std::max(0.0025 * quantile(0.5), tick_us);
+}
+
+bool Samples::are_enough(double seconds_spent) const {
+  if (size() < least) return false;
+  return seconds_spent > budget_seconds || size() >= most ||
+         (size() >= least_if_quick && is_median_steady());
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "harness/compile/program.hpp"
+#include "harness/judge/checkup.hpp"
+#include "harness/judge/report.hpp"
+
+namespace warpjudge {
+
+/// The version of the report's layout. Keys may be added without changing it.
+constexpr int report_format = 1;
+
+/// Always valid JSON: NaN and infinities are strings, and invalid UTF-8 is replaced.
+std::string write_json(const Report& report, bool on_one_line);
+
+/// For `runner compile`: a report with the program's kernels and PTX added.
+std::string write_json(const Report& report, const Program& program);
+
+std::string write_json(const Checkup& checkup);
+
+}  // namespace warpjudge

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "harness/compile/program.hpp"
+#include "harness/judge/checkup.hpp"
+#include "harness/judge/report.hpp"
+
+namespace warpjudge {
+
+/// For a person at a terminal.
+std::string write_text(const Report& report, bool in_colour);
+
+/// For `runner compile`.
+std::string write_text(const Report& report, const Program& program, bool in_colour);
+
+std::string write_text(const Checkup& checkup);
+
+/// The text with control characters, other than tabs and line feeds, spelled out, so that a
+/// submission cannot drive the terminal.
+std::string printable(std::string_view text);
+
+}  // namespace warpjudge

@@ -1,0 +1,10 @@
+// A printf left in from debugging.
+#include <stdio.h>
+
+__global__ void hadamard(const float* A, const float* B, float* C, int M, int N) {
+  int j = blockIdx.x * blockDim.x + threadIdx.x;
+  int i = blockIdx.y * blockDim.y + threadIdx.y;
+  if (i >= M || j >= N) return;
+  printf("row %d, column %d: %f\n", i, j, A[i * N + j]);
+  C[i * N + j] = A[i * N + j] * B[i * N + j];
+}

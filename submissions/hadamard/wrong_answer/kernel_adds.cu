@@ -1,0 +1,7 @@
+// Adds where it should multiply.
+__global__ void hadamard(const float* A, const float* B, float* C, int M, int N) {
+  int j = blockIdx.x * blockDim.x + threadIdx.x;
+  int i = blockIdx.y * blockDim.y + threadIdx.y;
+  if (i >= M || j >= N) return;
+  C[i * N + j] = A[i * N + j] + B[i * N + j];
+}
