@@ -21,7 +21,6 @@
 
 // NVRTC knows these two without their headers, and nvcc does not.
 #define printf __host_printf
-#pragma push_macro("assert")
 #undef assert
 
 #include <warpjudge/c_library.cuh>
