@@ -1,16 +1,17 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 /// What things cost on the WorkMeter, in units of one simple instruction for one warp. Each is set
 /// so that a loop of nothing else still runs near the meter's rate; bench/emulator measures that.
 namespace warpjudge::emulator::cost {
 
-constexpr std::uint32_t access = 3;
-/// More for each lane's 4 bytes when they are written, or may be checked one by one.
-constexpr std::uint32_t checked_words_per_unit = 4;
+constexpr std::uint32_t access = 2;
 /// For each cache line of global memory, where lanes are scattered.
-constexpr std::uint32_t cache_line = 4;
+constexpr std::uint32_t cache_line = 1;
+/// For each stretch of a buffer whose records the checks fetch.
+constexpr std::uint32_t stripe = 4;
 constexpr std::uint32_t atomic = 16;
 constexpr std::uint32_t barrier = 3;
 /// For each group of a divergent warp, when the next to run is chosen.
@@ -27,6 +28,11 @@ constexpr std::uint32_t request = 100;
 /// Clearing or copying memory that is likely in the cache, and memory that is not.
 constexpr std::uint32_t warm_bytes_per_unit = 256;
 constexpr std::uint32_t cold_bytes_per_unit = 32;
+
+/// Comparing lanes' accesses with the records of each word.
+constexpr std::uint64_t checked_words(std::uint32_t lanes, std::uint64_t words) {
+  return 1 + std::popcount(lanes) * words / 4;
+}
 
 /// New memory is cleared when it is first touched, a huge page at a time.
 constexpr std::uint64_t allocation(std::uint64_t bytes) { return request + bytes / 128; }

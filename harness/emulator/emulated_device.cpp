@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "harness/base/error.hpp"
+#include "harness/emulator/checks/checker.hpp"
 #include "harness/emulator/costs.hpp"
 #include "harness/emulator/external.hpp"
 #include "harness/emulator/scheduler.hpp"
@@ -52,7 +53,10 @@ EmulatedDevice::Module::Module(const Image& image, Memory& memory)
     : source(ptx::parse(image.ptx)), loaded(source, memory), resources(image.kernels) {}
 
 EmulatedDevice::EmulatedDevice(const EmulatorOptions& options)
-    : options_(options), card_(h100()), memory_(0, card_.memory_bytes) {}
+    : options_(options),
+      card_(h100()),
+      memory_(0, card_.memory_bytes),
+      shadow_(options.checks ? std::make_unique<Shadow>() : nullptr) {}
 
 EmulatedDevice::~EmulatedDevice() = default;
 
@@ -73,7 +77,7 @@ std::optional<Address> EmulatedDevice::allocate(const BufferSpec& spec) {
 
 void EmulatedDevice::release(Address buffer) {
   shareable_.erase(buffer);
-  memory_.release(buffer);
+  if (memory_.release(buffer) && shadow_) shadow_->forget(*memory_.find(buffer));
 }
 
 FileDescriptor EmulatedDevice::share(Address buffer) {
@@ -103,7 +107,10 @@ std::byte* EmulatedDevice::range(Address address, std::uint64_t bytes) const {
 
 std::byte* EmulatedDevice::begin_write(Address to, std::uint64_t bytes) {
   if (bytes == 0 || !charge(cost::request + bytes / cost::cold_bytes_per_unit)) return nullptr;
-  return range(to, bytes);
+  std::byte* const data = range(to, bytes);
+  const Region& buffer = *memory_.find(to);
+  if (shadow_) shadow_->mark_written(buffer, to - buffer.address, bytes);
+  return data;
 }
 
 void EmulatedDevice::write(Address to, std::span<const std::byte> bytes) {
@@ -186,7 +193,22 @@ void EmulatedDevice::launch(const Launch& launch) {
 }
 
 BlockRecord EmulatedDevice::run_all(const Grid& grid) {
-  return run_in_order(grid, work_left(), [] { return nullptr; });
+  const ObserverMaker make_observer = [&] {
+    return shadow_ ? make_checker(grid, *shadow_) : nullptr;
+  };
+  const unsigned threads = options_.threads > 0 ? options_.threads : usable_cores();
+  const bool can_spread =
+      threads > 1 && grid.blocks.count() > 1 && !grid.program.blocks_communicate;
+  if (can_spread && (!shadow_ || shadow_->can_speculate(grid))) {
+    try {
+      if (shadow_) shadow_->begin_attempt(grid, true);
+      return run_in_parallel(grid, work_left(), threads, make_observer);
+    } catch (const OrderMatters&) {
+      shadow_->roll_back();
+    }
+  }
+  if (shadow_) shadow_->begin_attempt(grid, false);
+  return run_in_order(grid, work_left(), make_observer);
 }
 
 }  // namespace warpjudge::emulator

@@ -10,6 +10,8 @@
 
 namespace warpjudge::emulator {
 
+class Shadow;
+
 class EmulatedDevice final : public Device {
  public:
   explicit EmulatedDevice(const EmulatorOptions& options);
@@ -68,6 +70,8 @@ class EmulatedDevice final : public Device {
   EmulatorOptions options_;
   Card card_;
   Memory memory_;
+  /// Null if the checks are off.
+  std::unique_ptr<Shadow> shadow_;
   std::vector<std::unique_ptr<Module>> modules_;
   std::unordered_map<Address, FileDescriptor> shareable_;
 

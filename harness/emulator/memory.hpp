@@ -70,6 +70,9 @@ class Memory {
   /// The bytes from an address to the end of its buffer. Empty unless it is inside a live one.
   std::span<std::byte> bytes_at(Address address) const;
 
+  /// Every Region::id is below this.
+  std::size_t ids_in_use() const { return buffers_.size(); }
+
   bool has_room_for(std::uint64_t bytes) const;
   /// Null if the pages are empty or there is no room.
   const Region* add(const BufferSpec& spec, Pages pages, Space space = Space::global);

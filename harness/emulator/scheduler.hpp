@@ -19,6 +19,16 @@ using ObserverMaker = std::function<std::unique_ptr<Observer>()>;
 BlockRecord run_in_order(const Grid& grid, std::uint64_t budget,
                          const ObserverMaker& make_observer);
 
+/// Thrown by an observer that finds that blocks running side by side have affected each other.
+struct OrderMatters {};
+
+unsigned usable_cores();
+
+/// Runs all blocks, of which there must be some, on up to this many threads. The record is that of
+/// run_in_order, provided that no block's work depends on another's.
+BlockRecord run_in_parallel(const Grid& grid, std::uint64_t budget, unsigned threads,
+                            const ObserverMaker& make_observer);
+
 /// Runs only the chosen blocks, in the order given. A block that keeps waiting for another is
 /// abandoned, with no end_block.
 BlockRecord run_chosen(const Grid& grid, std::uint64_t budget,

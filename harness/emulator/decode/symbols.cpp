@@ -61,7 +61,8 @@ Location Symbols::locate_shared(const ptx::Variable& variable) {
   const auto [entry, is_new] = shared_.try_emplace(&variable, program_.shared.size());
   const std::uint32_t index = entry->second;
   if (is_new) {
-    const std::uint64_t position = round_up(program_.static_shared_bytes, variable.alignment);
+    const std::uint64_t position =
+        round_up(program_.static_shared_bytes, std::max(variable.alignment, 4U));
     if (position + variable.bytes > max_static_shared_bytes || index + 2 >= shared_id_count)
       throw TooLarge{"shared variables"};
     program_.static_shared_bytes = position + variable.bytes;

@@ -80,7 +80,7 @@ void decode_copy(Decoder& decoder) {
   const ptx::Operand& size = decoder.operand(2);
   Decoder::require(size.kind == ptx::Operand::Kind::integer && size.value <= 16);
   const auto bytes = static_cast<std::uint8_t>(size.value);
-  const uint32_t work = 4 * cost::access + warp_size * bytes / 4 / cost::checked_words_per_unit;
+  const uint32_t work = 4 * cost::access + bytes / 4;
   decoder.emit_access(fetch, decoder.operand(1), {.bytes = bytes, .space = Space::global},
                       {source_size(decoder)}, work);
   decoder.emit_access(aim, decoder.operand(0),

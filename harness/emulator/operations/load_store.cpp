@@ -135,11 +135,8 @@ void decode_transfer(Decoder& decoder) {
     use.acquires = !is_store;
     if (opcode.has("release")) use.releases = scope_of(opcode);
   }
-  const std::uint32_t words = warp_size * ((use.bytes + 3) / 4);
-  const bool is_checked = !decoder.context().symbols.module().memory().is_host();
   decoder.emit_access(run, decoder.operand(is_store ? 0 : 1), use,
-                      {slots[0], slots[1], slots[2], slots[3]},
-                      cost::access + (is_checked ? words / cost::checked_words_per_unit : 0));
+                      {slots[0], slots[1], slots[2], slots[3]}, cost::access + use.bytes / 8);
   if (use.role == Role::strong_write) decoder.emit(note_progress, {});
   if (use.role == Role::strong_read) {
     decoder.emit(

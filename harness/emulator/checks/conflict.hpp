@@ -1,0 +1,84 @@
+#pragma once
+
+// The rules for one word, in either space. A word keeps one write and one read. Of reads that
+// nothing orders it keeps the first: warps and blocks run one after another, so that is the one
+// that a later write by anyone else is sure to conflict with.
+
+#include "harness/emulator/checks/reporter.hpp"
+#include "harness/emulator/checks/shadow.hpp"
+#include "harness/emulator/checks/timeline.hpp"
+
+namespace warpjudge::emulator {
+
+/// Whether an access can be one side of a race at all. Flags and locks cannot.
+constexpr bool can_race(Role role, Space space) {
+  if (role == Role::signal || role == Role::poll) return false;
+  return space == Space::shared || is_atomic(role) || !is_strong(role);
+}
+
+/// Whether it matters what the memory held before.
+constexpr bool uses_old_value(Role role) {
+  return !is_write(role) || role == Role::accumulate || role == Role::update;
+}
+
+/// Checks one Access against the records of each word that it touches, and updates them.
+class WordCheck {
+ public:
+  /// `shadow` is null for shared memory. `has_acquired` is whether the warp has used a strong read.
+  WordCheck(const Access& access, Timeline& timeline, Reporter& reporter, Shadow* shadow,
+            bool has_acquired)
+      : access_(access),
+        reporter_(reporter),
+        shadow_(shadow),
+        has_acquired_(has_acquired),
+        view_(timeline.view(access.warp.index)),
+        first_(timeline.use(), access.warp.thread(0), access.instruction.memory.site) {}
+
+  Record record(unsigned lane) const {
+    return first_.for_lane(
+        lane, bytes_within_word(access_.offsets[lane], access_.instruction.memory.bytes));
+  }
+
+  void read(Record mine, Record written, Record& read) const {
+    if (!view_.precedes(written, mine.thread())) examine(mine, written);
+    keep_read(view_, mine, read);
+  }
+
+  void write(Record mine, Record& written, Record read) const {
+    const bool is_quiet =
+        read.epoch() < view_.launch || (!read.is_repeated() && view_.precedes(read, mine.thread()));
+    if (!is_quiet) examine_read(mine, read);
+    written = written.epoch() < view_.launch ? mine : overwrite(mine, written);
+  }
+
+  static void keep_read(const View& view, Record mine, Record& read) {
+    if (read.epoch() < view.launch) {
+      read = mine;
+    } else if (view.precedes(read, mine.thread())) {
+      read = mine.repeated(read.is_repeated());
+    } else if (!view.is_own_block(read)) {
+      read = read.repeated();
+    }
+  }
+
+ private:
+  enum class Outcome : std::uint8_t { unrelated, compatible, same_value, conflict };
+
+  /// For an earlier access that is not known to precede this one.
+  Outcome examine(Record mine, Record earlier) const;
+  void examine_read(Record mine, Record read) const;
+  /// For an earlier write in this launch. Gives the record to keep.
+  Record overwrite(Record mine, Record written) const;
+  Role role_of(Record record) const;
+  bool is_published(Record earlier, Role role) const;
+  bool changes_nothing(unsigned lane, Record earlier) const;
+
+  const Access& access_;
+  Reporter& reporter_;
+  Shadow* shadow_;
+  bool has_acquired_;
+  View view_;
+  Record first_;
+};
+
+}  // namespace warpjudge::emulator

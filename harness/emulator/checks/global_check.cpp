@@ -1,0 +1,124 @@
+#include "harness/emulator/checks/global_check.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <thread>
+
+#include "harness/emulator/costs.hpp"
+
+namespace warpjudge::emulator {
+namespace {
+
+/// Holds a stripe's lock, where one is needed. It is held for tens of nanoseconds.
+class StripeLock {
+ public:
+  StripeLock(Stripe& stripe, bool is_needed) : lock_(stripe.lock), is_held_(is_needed) {
+    while (is_needed && lock_.exchange(1, std::memory_order_acquire) != 0)
+      std::this_thread::yield();
+  }
+  StripeLock(const StripeLock&) = delete;
+  ~StripeLock() {
+    if (is_held_) lock_.store(0, std::memory_order_release);
+  }
+
+ private:
+  std::atomic_ref<std::uint32_t> lock_;
+  bool is_held_;
+};
+
+/// The first lanes, as many as lie in one stripe.
+Mask leading_lanes(const Access& access, Mask lanes, std::uint64_t stripe) {
+  Mask rest = lanes;
+  while (rest != 0 && access.offsets[first_lane(rest)] / stripe_bytes == stripe) rest &= rest - 1;
+  return lanes & ~rest;
+}
+
+}  // namespace
+
+void GlobalCheck::begin_block(const Block& block) {
+  is_watched_ = shadow_.watches(block.number);
+  has_acquired_ = 0;
+  if (is_watched_)
+    timeline.begin(shadow_.first_epoch(0), shadow_.first_epoch(block.number),
+                   shadow_.first_epoch(block.number + 1));
+}
+
+void GlobalCheck::publish(const Block& block, bool includes_writes) {
+  if (!is_watched_ || !block.grid.program.blocks_communicate) return;
+  Shadow::Published& published = shadow_.published(block.number);
+  published.reads = timeline.advance() - shadow_.first_epoch(block.number);
+  if (includes_writes) published.writes = published.reads;
+}
+
+void GlobalCheck::hand_on(const BarrierEvent& event) {
+  if (has_acquired_ != 0) has_acquired_ |= event.waiting;
+}
+
+void GlobalCheck::track_written(const Access& access, Stripe& stripe, Mask lanes) {
+  const MemoryUse& use = access.instruction.memory;
+  const std::uint32_t words = words_in(use.bytes);
+  for (const unsigned lane : each(lanes)) {
+    const std::uint64_t word = access.offsets[lane] / word_bytes % stripe_words;
+    std::uint64_t& flags = stripe.written[word / 64];
+    const std::uint64_t touched = ((std::uint64_t{1} << words) - 1) << (word % 64);
+    if (uses_old_value(use.role) && (flags & touched) == 0) reporter_.unwritten(access, lane);
+    if (is_write(use.role)) flags |= touched;
+  }
+}
+
+void GlobalCheck::check_stripe(const Access& access, BufferShadow& buffer, std::uint64_t index,
+                               Mask lanes, const WordCheck* check) {
+  const MemoryUse& use = access.instruction.memory;
+  const std::uint32_t attempt = shadow_.attempt();
+  const bool writes = is_write(use.role);
+  Stripe& stripe = buffer.stripes[index];
+  const StripeLock lock(stripe, shadow_.is_speculative());
+  if (writes && stripe.written_in != attempt) {
+    stripe.written_in = attempt;
+    stripe.written_before = stripe.written;
+    const std::uint64_t start = index * stripe_bytes;
+    if (shadow_.is_speculative())
+      std::memcpy(buffer.backup + start, access.data + start,
+                  std::min(stripe_bytes, buffer.region.spec.bytes - start));
+  }
+  if (!buffer.is_initialised) track_written(access, stripe, lanes);
+  if (check == nullptr) return;
+
+  // Records that this attempt cannot have set are not looked at, and so never take memory.
+  const bool has_others = (writes ? stripe.read_in : stripe.written_in) == attempt;
+  if (!writes) stripe.read_in = attempt;
+  const std::uint32_t words = words_in(use.bytes);
+  for (const unsigned lane : each(lanes)) {
+    const Record mine = check->record(lane);
+    const std::uint64_t first = access.offsets[lane] / word_bytes;
+    for (std::uint64_t word = first; word < first + words; ++word) {
+      if (writes) {
+        check->write(mine, buffer.writes[word], has_others ? buffer.reads[word] : Record{});
+      } else {
+        check->read(mine, has_others ? buffer.writes[word] : Record{}, buffer.reads[word]);
+      }
+    }
+  }
+}
+
+void GlobalCheck::access(const Access& access) {
+  const MemoryUse& use = access.instruction.memory;
+  const BufferSpec& spec = access.region->spec;
+  if (spec.read_only && spec.initialised) return;
+  BufferShadow& buffer = shadow_.of(*access.region);
+  if (spec.read_only && buffer.is_initialised) return;
+
+  const WordCheck check(access, timeline, reporter_, &shadow_, has_acquired(access.warp.index));
+  const bool looks_for_races =
+      is_watched_ && !spec.read_only && can_race(use.role, Space::global) && use.site != 0;
+  std::uint64_t& work = access.warp.block->record.work;
+  work += cost::checked_words(access.lanes, words_in(use.bytes));
+  for (Mask rest = access.lanes; rest != 0; work += cost::stripe) {
+    const std::uint64_t stripe = access.offsets[first_lane(rest)] / stripe_bytes;
+    const Mask lanes = leading_lanes(access, rest, stripe);
+    check_stripe(access, buffer, stripe, lanes, looks_for_races ? &check : nullptr);
+    rest &= ~lanes;
+  }
+}
+
+}  // namespace warpjudge::emulator

@@ -1,0 +1,114 @@
+#include "harness/emulator/checks/reporter.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/emulator/wording.hpp"
+
+namespace warpjudge::emulator {
+namespace {
+
+std::string deed(const Access& access, unsigned lane) {
+  const MemoryUse& use = access.instruction.memory;
+  const char* verb = is_atomic(use.role)  ? "atomically updates"
+                     : is_write(use.role) ? "writes"
+                                          : "reads";
+  return fmt::format(
+      "{} {}", verb,
+      part_of(*access.region, static_cast<std::int64_t>(access.offsets[lane]), use.bytes));
+}
+
+const char* past_tense(Role role) {
+  return is_atomic(role) ? "atomically updated" : is_write(role) ? "wrote" : "read";
+}
+
+const char* race_hint(bool is_one_line, bool crosses_blocks, bool blocks_communicate) {
+  if (crosses_blocks && blocks_communicate) {
+    return "Blocks run in any order. Finish the first access in an earlier launch, or follow it "
+           "with __threadfence() before the atomic or flag that the other block waits on.";
+  }
+  if (is_one_line)
+    return "Give each thread an element of its own, or update it with an atomic such as atomicAdd.";
+  if (crosses_blocks)
+    return "Blocks run in any order, and __syncthreads() does not reach across them.";
+  return "Put a __syncthreads() between the two.";
+}
+
+}  // namespace
+
+void Reporter::describe_conflict(Hazard hazard, const Access& access, unsigned lane, Record earlier,
+                                 std::optional<std::uint64_t> other_block) {
+  Block& block = *access.warp.block;
+  const Program& program = block.grid.program;
+  const Site& site = program.sites[earlier.site()];
+  const Place& place = program.module->places[site.place];
+  const std::string other = other_block ? thread_name(block.grid, earlier.thread(), *other_block)
+                                        : thread_name(block.grid, earlier.thread());
+  const std::string clash = fmt::format("{}, which {} {}{}", deed(access, lane), other,
+                                        past_tense(site.role), on_line(place));
+  const auto found = [&](Verdict verdict, const char* kind, const char* ending, const char* hint) {
+    Finding finding =
+        finding_at(access.warp, lane, access.instruction, verdict, kind, clash + ending);
+    finding.related = place;
+    finding.hint = hint;
+    block.record.findings.push_back(std::move(finding));
+  };
+  if (hazard == Hazard::same_value) {
+    found(Verdict::accepted, "same_value_write", " with the same value",
+          "One thread would be enough.");
+  } else if (hazard == Hazard::warp_conflict) {
+    found(Verdict::accepted, "warp_conflict", ", with no __syncwarp() between them",
+          "The threads of a warp need not run in step.");
+  } else {
+    const bool is_one_line = place.line == program.place_of(access.instruction).line;
+    found(Verdict::data_race, "data_race",
+          other_block ? ", and nothing orders the two" : ", with no barrier between them",
+          race_hint(is_one_line, other_block.has_value(), program.blocks_communicate));
+  }
+}
+
+void Reporter::unwritten(const Access& access, unsigned lane) {
+  if (!is_new(Hazard::unwritten, access.instruction.memory.site, 0)) return;
+  access.warp.block->record.findings.push_back(
+      finding_at(access.warp, lane, access.instruction, Verdict::accepted, "uninitialised_read",
+                 deed(access, lane) + ", which nothing has written"));
+}
+
+void Reporter::check_barrier(Block& block, const BarrierEvent& event) {
+  if (!event.is_for_whole_block || event.waiting == 0) return;
+  const Program& program = block.grid.program;
+  const Warp& first = block.warps[first_lane(event.waiting)];
+  const unsigned lane = first_lane(first.groups.front().lanes);
+  const Instruction& barrier = program.code[first.groups.front().pc];
+  const auto warn = [&](const char* kind, const std::string& what, const char* hint) -> Finding& {
+    Finding finding =
+        finding_at(first, lane, barrier, Verdict::accepted, kind, "passes a barrier that " + what);
+    finding.hint = hint;
+    return block.record.findings.emplace_back(std::move(finding));
+  };
+  for (const Warp& warp : block.warps) {
+    const Mask exited = warp.present & ~warp.alive;
+    if (exited != 0 && is_new(Hazard::skipped_barrier, barrier.place, 0)) {
+      warn("skipped_barrier",
+           thread_name(block.grid, warp.thread(first_lane(exited))) + " exited without reaching",
+           "A thread that has left does none of the work, such as filling a tile, that the others "
+           "may count on.");
+    }
+    for (const Group& group : warp.groups) {
+      const Instruction& other = program.code[group.pc];
+      if (&other == &barrier || group.wait != Wait::barrier || other.place == 0 ||
+          barrier.place == 0)
+        continue;
+      const Place& place = program.place_of(other);
+      if (place.line == program.place_of(barrier).line ||
+          !is_new(Hazard::mismatched_barrier, barrier.place, other.place))
+        continue;
+      warn("mismatched_barrier",
+           fmt::format("{} met{}", thread_name(block.grid, warp.thread(first_lane(group.lanes))),
+                       on_line(place)),
+           "All of a block's threads should reach the same __syncthreads().")
+          .related = place;
+    }
+  }
+}
+
+}  // namespace warpjudge::emulator
