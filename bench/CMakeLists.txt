@@ -1,0 +1,5 @@
+add_executable(emulator_bench emulator/main.cpp)
+target_link_libraries(emulator_bench PRIVATE warpjudge)
+set_target_properties(emulator_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+share(bench bench)
