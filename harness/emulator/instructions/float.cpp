@@ -1,38 +1,38 @@
-#include <cmath>
+// Single and double precision, where IEEE 754 fixes the result.
 
-#include "harness/emulator/decode/lanewise.hpp"
 #include "harness/emulator/instructions/instructions.hpp"
+#include "harness/emulator/instructions/modifiers.hpp"
 
 namespace warpjudge::emulator {
 namespace {
 
 template <typename T>
 T add(T a, T b) {
-  return a + b;
+  return canonical(a + b);
 }
 template <typename T>
 T subtract(T a, T b) {
-  return a - b;
+  return canonical(a - b);
 }
 template <typename T>
 T multiply(T a, T b) {
-  return a * b;
+  return canonical(a * b);
 }
 template <typename T>
 T multiply_add(T a, T b, T c) {
-  return std::fma(a, b, c);
+  return canonical(std::fma(a, b, c));
 }
 template <typename T>
 T divide(T a, T b) {
-  return a / b;
+  return canonical(a / b);
 }
 template <typename T>
 T reciprocal(T a) {
-  return 1 / a;
+  return canonical(1 / a);
 }
 template <typename T>
 T root(T a) {
-  return std::sqrt(a);
+  return canonical(std::sqrt(a));
 }
 template <typename T>
 T negate(T a) {
@@ -43,26 +43,96 @@ T absolute(T a) {
   return std::fabs(a);
 }
 template <typename T>
-T least(T a, T b) {
-  return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
+T copy_sign(T sign, T magnitude) {
+  return std::copysign(magnitude, sign);
 }
+
+float nan_if_either(float result, float a, float b) {
+  return std::isnan(a) | std::isnan(b) ? float_from(float_nan) : result;
+}
+
+float with_xor_sign(float result, u32 a, u32 b) {
+  return float_from(std::isnan(result) ? float_nan : bits_of(result) | ((a ^ b) & float_sign));
+}
+
+template <float (*choose)(float, float)>
+void decode_extreme(Decoder& decoder) {
+  const Opcode& opcode = decoder.opcode();
+  Decoder::require(decoder.operand_count() >= 3);
+  const auto magnitude = [&](Slot value) {
+    return opcode.has("abs") ? step<absolute<float>>(decoder, value) : value;
+  };
+  Slot a = real_source(decoder, 1, "f32");
+  for (std::size_t i = 2; i < decoder.operand_count(); ++i) {
+    const Slot b = real_source(decoder, i, "f32");
+    Slot result = step<choose>(decoder, magnitude(a), magnitude(b));
+    if (opcode.has("NaN")) result = step<nan_if_either>(decoder, result, a, b);
+    a = opcode.has("xorsign") ? step<with_xor_sign>(decoder, result, a, b) : result;
+  }
+  deliver(decoder, a, type_of<float>);
+}
+
+constexpr u32 class_bit(int category) { return 1U << category; }
+
 template <typename T>
-T greatest(T a, T b) {
-  return -least(-a, -b);
+bool is_in_class(T value, u32 classes) {
+  return (class_bit(std::fpclassify(value)) & classes) != 0;
+}
+
+struct FloatClass {
+  std::string_view name;
+  u32 classes;
+};
+
+// PTX counts zero as normal.
+constexpr auto float_classes = std::to_array<FloatClass>({
+    {"finite", ~(class_bit(FP_INFINITE) | class_bit(FP_NAN))},
+    {"infinite", class_bit(FP_INFINITE)},
+    {"number", ~class_bit(FP_NAN)},
+    {"notanumber", class_bit(FP_NAN)},
+    {"normal", class_bit(FP_NORMAL) | class_bit(FP_ZERO)},
+    {"subnormal", class_bit(FP_SUBNORMAL)},
+});
+
+template <typename T>
+void decode_test(Decoder& decoder) {
+  const auto* const found = std::ranges::find_if(
+      float_classes, [&](const FloatClass& each) { return decoder.opcode().has(each.name); });
+  Decoder::require(found != float_classes.end());
+  const Slot value = decoder.source(1, type_of<T>);
+  deliver(decoder, dear_step<is_in_class<T>, 4>(decoder, value, word(decoder, found->classes)),
+          type_of<bool>);
 }
 
 constexpr auto rows = std::to_array<Row>({
-    {"add.rn?.f32", lanewise<add<float>>},         {"add.rn?.f64", lanewise<add<double>>},
-    {"sub.rn?.f32", lanewise<subtract<float>>},    {"sub.rn?.f64", lanewise<subtract<double>>},
-    {"mul.rn?.f32", lanewise<multiply<float>>},    {"mul.rn?.f64", lanewise<multiply<double>>},
-    {"fma.rn.f32", lanewise<multiply_add<float>>}, {"fma.rn.f64", lanewise<multiply_add<double>>},
-    {"div.rn.f32", lanewise<divide<float>>},       {"div.rn.f64", lanewise<divide<double>, 2>},
-    {"rcp.rn.f32", lanewise<reciprocal<float>>},   {"rcp.rn.f64", lanewise<reciprocal<double>, 2>},
-    {"sqrt.rn.f32", lanewise<root<float>>},        {"sqrt.rn.f64", lanewise<root<double>, 2>},
-    {"neg.f32", lanewise<negate<float>>},          {"neg.f64", lanewise<negate<double>>},
-    {"abs.f32", lanewise<absolute<float>>},        {"abs.f64", lanewise<absolute<double>>},
-    {"min.f32", lanewise<least<float>>},           {"min.f64", lanewise<least<double>, 2>},
-    {"max.f32", lanewise<greatest<float>>},        {"max.f64", lanewise<greatest<double>, 2>},
+    {"add.rn|rz|rm|rp?.ftz?.sat?.f32", real<add<float>>},
+    {"add.rn|rz|rm|rp?.f64", real<add<double>>},
+    {"sub.rn|rz|rm|rp?.ftz?.sat?.f32", real<subtract<float>>},
+    {"sub.rn|rz|rm|rp?.f64", real<subtract<double>>},
+    {"mul.rn|rz|rm|rp?.ftz?.sat?.f32", real<multiply<float>>},
+    {"mul.rn|rz|rm|rp?.f64", real<multiply<double>>},
+    {"fma.rn|rz|rm|rp.ftz?.sat?.f32", real<multiply_add<float>>},
+    {"fma.rn|rz|rm|rp.f64", real<multiply_add<double>>},
+    {"mad.rn|rz|rm|rp.ftz?.sat?.f32", real<multiply_add<float>>},
+    {"mad.rn|rz|rm|rp.f64", real<multiply_add<double>>},
+    {"div.rn|rz|rm|rp.ftz?.f32", real<divide<float>>},
+    {"div.rn|rz|rm|rp.f64", real<divide<double>, 2>},
+    {"rcp.rn|rz|rm|rp.ftz?.f32", real<reciprocal<float>>},
+    {"rcp.rn|rz|rm|rp.f64", real<reciprocal<double>, 2>},
+    {"sqrt.rn|rz|rm|rp.ftz?.f32", real<root<float>>},
+    {"sqrt.rn|rz|rm|rp.f64", real<root<double>, 2>},
+    {"neg.ftz?.f32", real<negate<float>>},
+    {"neg.f64", real<negate<double>>},
+    {"abs.ftz?.f32", real<absolute<float>>},
+    {"abs.f64", real<absolute<double>>},
+    {"copysign.f32", real<copy_sign<float>>},
+    {"copysign.f64", real<copy_sign<double>>},
+    {"min.ftz?.NaN?.xorsign?.abs?.f32", decode_extreme<least_real<float>>},
+    {"min.f64", real<least_real<double>, 2>},
+    {"max.ftz?.NaN?.xorsign?.abs?.f32", decode_extreme<greatest_real<float>>},
+    {"max.f64", real<greatest_real<double>, 2>},
+    {"testp.*.f32", decode_test<float>},
+    {"testp.*.f64", decode_test<double>},
 });
 
 }  // namespace

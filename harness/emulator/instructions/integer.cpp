@@ -3,19 +3,10 @@
 
 #include "harness/emulator/decode/lanewise.hpp"
 #include "harness/emulator/instructions/instructions.hpp"
+#include "harness/emulator/instructions/words.hpp"
 
 namespace warpjudge::emulator {
 namespace {
-
-using s16 = std::int16_t;
-using s32 = std::int32_t;
-using s64 = std::int64_t;
-using u16 = std::uint16_t;
-using u32 = std::uint32_t;
-using u64 = std::uint64_t;
-
-template <typename T>
-constexpr u32 bits_in = 8 * sizeof(T);
 
 template <typename T>
 T add(T a, T b) {
@@ -45,23 +36,6 @@ template <typename T>
 T greatest(T a, T b) {
   return std::max(a, b);
 }
-template <typename T>
-T bit_and(T a, T b) {
-  return a & b;
-}
-template <typename T>
-T bit_or(T a, T b) {
-  return a | b;
-}
-template <typename T>
-T bit_xor(T a, T b) {
-  return a ^ b;
-}
-template <typename T>
-T bit_not(T a) {
-  return ~a;
-}
-
 template <typename T>
 std::make_unsigned_t<T> absolute(T a) {
   const std::make_unsigned_t<T> bits = a;
@@ -96,67 +70,73 @@ T remainder(T a, T b) {
   return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
 }
 
+/// A double holds the quotient closely enough to truncate, and divides in vector code.
 template <typename T>
-T shift_left(T a, u32 count) {
-  return count < bits_in<T> ? a << (count % bits_in<T>) : 0;
-}
-
-template <typename T>
-T shift_right(T a, u32 count) {
-  if (std::is_signed_v<T>) return a >> std::min(count, bits_in<T> - 1);
-  return count < bits_in<T> ? a >> (count % bits_in<T>) : 0;
+T divide_words(T a, T b) {
+  const bool is_odd = (b == 0) | (std::is_signed_v<T> && b == static_cast<T>(-1));
+  const auto quotient =
+      static_cast<T>(static_cast<double>(a) / static_cast<double>(is_odd ? 1 : b));
+  return b == 0 ? static_cast<T>(-1) : is_odd ? static_cast<T>(negate<u32>(a)) : quotient;
 }
 
 template <typename T>
-T extract_field(T a, u32 position, u32 length) {
-  position = std::min(position & 0xff, bits_in<T>);
-  length = std::min(length & 0xff, bits_in<T>);
-  const T field = shift_right(a, position);
-  const u32 above = bits_in<T> - length;
-  return length == 0
-             ? 0
-             : shift_right(static_cast<T>(shift_left<std::make_unsigned_t<T>>(field, above)),
-                           above);
+u32 remainder_of_words(T a, T b) {
+  return b == 0 ? ~0U : static_cast<u32>(a) - static_cast<u32>(divide_words(a, b)) * b;
+}
+
+template <typename Wide, typename T>
+std::make_unsigned_t<T> multiply_add_high(T a, T b, std::make_unsigned_t<T> c) {
+  return c + multiply_high<Wide>(a, b);
+}
+
+s32 saturated(s64 value) {
+  return static_cast<s32>(
+      std::clamp<s64>(value, std::numeric_limits<s32>::min(), std::numeric_limits<s32>::max()));
+}
+
+s32 add_saturated(s32 a, s32 b) { return saturated(s64{a} + b); }
+s32 subtract_saturated(s32 a, s32 b) { return saturated(s64{a} - b); }
+s32 multiply_add_saturated(s32 a, s32 b, s32 c) {
+  return add_saturated(multiply_high<s64>(a, b), c);
+}
+
+/// 32 bits of the product of the operands' low 24, from bit `shift` up.
+template <typename T, u32 shift>
+u32 multiply_24(u32 a, u32 b) {
+  return static_cast<u32>(s64{static_cast<T>(a << 8) >> 8} * (static_cast<T>(b << 8) >> 8) >>
+                          shift);
+}
+
+template <typename T, u32 shift>
+u32 multiply_add_24(u32 a, u32 b, u32 c) {
+  return multiply_24<T, shift>(a, b) + c;
 }
 
 template <typename T>
-T insert_field(T field, T into, u32 position, u32 length) {
-  const T mask = shift_left<T>(shift_left<T>(1, length & 0xff) - 1, position & 0xff);
-  return (into & ~mask) | (shift_left(field, position & 0xff) & mask);
+std::make_unsigned_t<T> add_distance(T a, T b, std::make_unsigned_t<T> c) {
+  return c + std::max(a, b) - std::min(a, b);
 }
 
-u32 funnel_left(u32 low, u32 high, u32 count) {
-  return (u64{high} << 32 | low) << (count % 32) >> 32;
-}
-u32 funnel_right(u32 low, u32 high, u32 count) { return (u64{high} << 32 | low) >> (count % 32); }
-
-template <Mask (*function)(Mask, Mask)>
-void on_masks(const Instruction& instruction, Warp& warp, Mask lanes) {
-  const auto& operands = instruction.operands;
-  blend(warp.predicate(operands[0]),
-        function(warp.predicate(operands[1]), warp.predicate(operands[2])), lanes);
-}
-
-/// A missing second source is true.
-template <Mask (*function)(Mask, Mask)>
-void predicates(Decoder& decoder) {
-  constexpr Type type = type_of<bool>;
-  const Slot b = decoder.operand_count() > 2 ? decoder.source(2, type) : always_slot;
-  decoder.emit(on_masks<function>, {decoder.destination(0, type), decoder.source(1, type), b});
-}
+s32 least_relu(s32 a, s32 b) { return std::max(std::min(a, b), 0); }
+s32 greatest_relu(s32 a, s32 b) { return std::max(std::max(a, b), 0); }
 
 // A 16-bit register's upper bits are ignored, so it shares what does not depend on them.
 constexpr auto rows = std::to_array<Row>({
     {"add.s16|u16|s32|u32", lanewise<add<u32>>},
     {"add.s64|u64", lanewise<add<u64>>},
+    {"add.sat.s32", lanewise<add_saturated, 2>},
     {"sub.s16|u16|s32|u32", lanewise<subtract<u32>>},
     {"sub.s64|u64", lanewise<subtract<u64>>},
+    {"sub.sat.s32", lanewise<subtract_saturated, 2>},
     {"neg.s16|s32", lanewise<negate<u32>>},
     {"neg.s64", lanewise<negate<u64>>},
+    {"abs.s16", lanewise<absolute<s16>>},
     {"abs.s32", lanewise<absolute<s32>>},
     {"abs.s64", lanewise<absolute<s64>>},
     {"mul.lo.s16|u16|s32|u32", lanewise<multiply<u32>>},
     {"mul.lo.s64|u64", lanewise<multiply<u64>>},
+    {"mul.hi.s16", lanewise<multiply_high<s32, s16>>},
+    {"mul.hi.u16", lanewise<multiply_high<u32, u16>>},
     {"mul.hi.s32", lanewise<multiply_high<s64, s32>>},
     {"mul.hi.u32", lanewise<multiply_high<u64, u32>>},
     {"mul.hi.s64", lane_by_lane<multiply_high<__int128, s64>, 2>},
@@ -167,16 +147,49 @@ constexpr auto rows = std::to_array<Row>({
     {"mul.wide.u32", lanewise<multiply_wide<u64, u32>>},
     {"mad.lo.s16|u16|s32|u32", lanewise<multiply_add<u32>>},
     {"mad.lo.s64|u64", lanewise<multiply_add<u64>>},
+    {"mad.hi.s16", lane_by_lane<multiply_add_high<s32, s16>, 3>},
+    {"mad.hi.u16", lane_by_lane<multiply_add_high<u32, u16>, 3>},
+    {"mad.hi.s32", lane_by_lane<multiply_add_high<s64, s32>, 3>},
+    {"mad.hi.u32", lane_by_lane<multiply_add_high<u64, u32>, 3>},
+    {"mad.hi.s64", lane_by_lane<multiply_add_high<__int128, s64>, 3>},
+    {"mad.hi.u64", lane_by_lane<multiply_add_high<unsigned __int128, u64>, 3>},
+    {"mad.hi.sat.s32", lane_by_lane<multiply_add_saturated, 4>},
+    {"mad.wide.s16", lanewise<multiply_add_wide<s32, s16>>},
+    {"mad.wide.u16", lanewise<multiply_add_wide<u32, u16>>},
     {"mad.wide.s32", lanewise<multiply_add_wide<s64, s32>>},
     {"mad.wide.u32", lanewise<multiply_add_wide<u64, u32>>},
-    {"div.s32", lane_by_lane<divide<s32>, 4>},
-    {"div.u32", lane_by_lane<divide<u32>, 4>},
+    {"mul24.lo.s32", lanewise<multiply_24<s32, 0>, 2>},
+    {"mul24.lo.u32", lanewise<multiply_24<u32, 0>, 2>},
+    {"mul24.hi.s32", lanewise<multiply_24<s32, 16>, 2>},
+    {"mul24.hi.u32", lanewise<multiply_24<u32, 16>, 2>},
+    {"mad24.lo.s32", lanewise<multiply_add_24<s32, 0>, 2>},
+    {"mad24.lo.u32", lanewise<multiply_add_24<u32, 0>, 2>},
+    {"mad24.hi.s32", lanewise<multiply_add_24<s32, 16>, 2>},
+    {"mad24.hi.u32", lanewise<multiply_add_24<u32, 16>, 2>},
+    {"sad.s16", lane_by_lane<add_distance<s16>, 3>},
+    {"sad.u16", lane_by_lane<add_distance<u16>, 3>},
+    {"sad.s32", lane_by_lane<add_distance<s32>, 3>},
+    {"sad.u32", lane_by_lane<add_distance<u32>, 3>},
+    {"sad.s64", lane_by_lane<add_distance<s64>, 3>},
+    {"sad.u64", lane_by_lane<add_distance<u64>, 3>},
+    {"div.s16", lane_by_lane<divide<s16>, 4>},
+    {"div.u16", lane_by_lane<divide<u16>, 4>},
+    {"rem.s16", lane_by_lane<remainder<s16>, 4>},
+    {"rem.u16", lane_by_lane<remainder<u16>, 4>},
+    {"div.s32", lanewise<divide_words<s32>, 3>},
+    {"div.u32", lanewise<divide_words<u32>, 3>},
     {"div.s64", lane_by_lane<divide<s64>, 8>},
     {"div.u64", lane_by_lane<divide<u64>, 8>},
-    {"rem.s32", lane_by_lane<remainder<s32>, 4>},
-    {"rem.u32", lane_by_lane<remainder<u32>, 4>},
+    {"rem.s32", lanewise<remainder_of_words<s32>, 3>},
+    {"rem.u32", lanewise<remainder_of_words<u32>, 3>},
     {"rem.s64", lane_by_lane<remainder<s64>, 8>},
     {"rem.u64", lane_by_lane<remainder<u64>, 8>},
+    {"min.s16", lanewise<least<s16>>},
+    {"min.u16", lanewise<least<u16>>},
+    {"max.s16", lanewise<greatest<s16>>},
+    {"max.u16", lanewise<greatest<u16>>},
+    {"min.relu.s32", lanewise<least_relu>},
+    {"max.relu.s32", lanewise<greatest_relu>},
     {"min.s32", lanewise<least<s32>>},
     {"min.u32", lanewise<least<u32>>},
     {"min.s64", lanewise<least<s64>>},
@@ -185,34 +198,6 @@ constexpr auto rows = std::to_array<Row>({
     {"max.u32", lanewise<greatest<u32>>},
     {"max.s64", lanewise<greatest<s64>>},
     {"max.u64", lanewise<greatest<u64>>},
-    {"and.b16|b32", lanewise<bit_and<u32>>},
-    {"and.b64", lanewise<bit_and<u64>>},
-    {"and.pred", predicates<bit_and<Mask>>},
-    {"or.b16|b32", lanewise<bit_or<u32>>},
-    {"or.b64", lanewise<bit_or<u64>>},
-    {"or.pred", predicates<bit_or<Mask>>},
-    {"xor.b16|b32", lanewise<bit_xor<u32>>},
-    {"xor.b64", lanewise<bit_xor<u64>>},
-    {"xor.pred", predicates<bit_xor<Mask>>},
-    {"not.b16|b32", lanewise<bit_not<u32>>},
-    {"not.b64", lanewise<bit_not<u64>>},
-    {"not.pred", predicates<bit_xor<Mask>>},
-    {"shl.b16|b32", lanewise<shift_left<u32>>},
-    {"shl.b64", lanewise<shift_left<u64>>},
-    {"shr.b16|u16", lanewise<shift_right<u16>>},
-    {"shr.b32|u32", lanewise<shift_right<u32>>},
-    {"shr.b64|u64", lanewise<shift_right<u64>>},
-    {"shr.s16", lanewise<shift_right<s16>>},
-    {"shr.s32", lanewise<shift_right<s32>>},
-    {"shr.s64", lanewise<shift_right<s64>>},
-    {"shf.l.wrap.b32", lanewise<funnel_left>},
-    {"shf.r.wrap.b32", lanewise<funnel_right>},
-    {"bfe.u32", lanewise<extract_field<u32>, 2>},
-    {"bfe.s32", lanewise<extract_field<s32>, 2>},
-    {"bfe.u64", lanewise<extract_field<u64>, 2>},
-    {"bfe.s64", lanewise<extract_field<s64>, 2>},
-    {"bfi.b32", lanewise<insert_field<u32>, 2>},
-    {"bfi.b64", lanewise<insert_field<u64>, 2>},
 });
 
 }  // namespace

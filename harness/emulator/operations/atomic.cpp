@@ -7,6 +7,7 @@
 #include "harness/emulator/access.hpp"
 #include "harness/emulator/decode/lanewise.hpp"
 #include "harness/emulator/decode/register_file.hpp"
+#include "harness/emulator/instructions/formats.hpp"
 #include "harness/emulator/operations/operations.hpp"
 
 namespace warpjudge::emulator {
@@ -70,6 +71,15 @@ float add_float(Change<float> c) {
   };
   const float sum = flushed(flushed(c.old) + flushed(c.a));
   return std::isnan(sum) ? from_word<float>(0x7fffffff) : sum;
+}
+
+/// `T` holds one value or a pair.
+template <typename Format, typename T>
+T add_halves(Change<T> c) {
+  const auto sum = [&](int shift) {
+    return Format::narrow(Format::widen(c.old >> shift) + Format::widen(c.a >> shift));
+  };
+  return static_cast<T>(pair_of(sum(0), sum(16)));
 }
 
 /// Operands: the address, the result, a, and b.
@@ -143,6 +153,10 @@ constexpr auto rows = std::to_array<Row>({
     {"atom.add.*.u64|s64", atomic<add<uint64_t>>},
     {"atom.add.*.f32", atomic<add_float>},
     {"atom.add.*.f64", atomic<add<double>>},
+    {"atom.add.*.f16", atomic<add_halves<Half, u16>>},
+    {"atom.add.*.f16x2", atomic<add_halves<Half, u32>>},
+    {"atom.add.*.bf16", atomic<add_halves<Bfloat, u16>>},
+    {"atom.add.*.bf16x2", atomic<add_halves<Bfloat, u32>>},
     {"atom.inc.*.u32", atomic<increment>},
     {"atom.dec.*.u32", atomic<decrement>},
     {"atom.min.*.u32", atomic<least<uint32_t>>},

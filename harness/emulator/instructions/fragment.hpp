@@ -1,0 +1,37 @@
+#pragma once
+
+// How WMMA spreads a matrix over the registers of a warp. PTX does not say, but kernels index
+// `fragment.x[]` and come to depend on it, so these are the layouts that an H100 has.
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "harness/emulator/instructions/words.hpp"
+#include "harness/emulator/lanes.hpp"
+
+namespace warpjudge::emulator {
+
+struct Cell {
+  u8 row = 0;
+  u8 column = 0;
+};
+
+struct Fragment {
+  std::string_view shape;
+  /// 'a', 'b', or 'c' for an accumulator.
+  char matrix = 'c';
+  u32 element_bytes = 0;
+  u32 rows = 0;
+  u32 columns = 0;
+  /// For each of a lane's elements, where it is in the matrix. A lane's registers may have room for
+  /// more elements, and then repeat these.
+  std::vector<Lanes<Cell>> cells;
+
+  u32 register_bytes() const { return element_bytes == 8 ? 8 : 4; }
+  u32 register_count() const { return cells.size() * element_bytes / register_bytes(); }
+};
+
+std::span<const Fragment> fragments();
+
+}  // namespace warpjudge::emulator
