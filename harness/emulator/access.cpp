@@ -76,7 +76,8 @@ Complaint about_access(const Warp& warp, unsigned lane, const MemoryUse& use, Ad
 
 template <bool is_store>
 void transfer(Access access, Mask lanes, const Lanes<std::uint64_t>& addresses) {
-  const Locator locate = locator(false, access.warp.block->grid.program.uses_avx2);
+  const Locator locate =
+      locator(access.instruction.memory.space, false, access.warp.block->grid.program.uses_avx2);
   while (lanes != 0) {
     lanes = locate(access, lanes, &addresses, 0);
     switch (access.instruction.memory.bytes) {

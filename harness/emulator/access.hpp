@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstring>
 #include <span>
+#include <type_traits>
 
 #include "harness/emulator/block.hpp"
 #include "harness/emulator/costs.hpp"
@@ -31,7 +32,7 @@ std::span<std::byte> bytes_at(Warp& warp, unsigned lane, Address address);
 void refuse_access(const Access& access, unsigned lane, Address address);
 
 /// The Locator for addresses in Lanes<uint32_t> or Lanes<uint64_t>.
-Locator locator(bool has_narrow_addresses, bool uses_avx2);
+Locator locator(Space space, bool has_narrow_addresses, bool uses_avx2);
 
 /// Calls `perform(access)` for each region that the lanes reach. The instruction's `memory` says
 /// what kind of access it is, and `values` is as in Access.
@@ -57,8 +58,14 @@ void gather(const Access& access) {
   if (access.is_contiguous) {
     std::memcpy(values, data + access.offsets[0], warp_size * bytes);
   } else if (access.lanes == all_lanes) {
+    // Assembled in vector registers: a later vector read of 32 small stores would have to wait.
+    using Value = std::conditional_t<bytes == 4, std::uint32_t, std::array<std::byte, bytes>>;
+    alignas(32) Lanes<Value> gathered;
 #pragma GCC unroll 32
-    for (unsigned lane = 0; lane < warp_size; ++lane) copy(lane);
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      std::memcpy(&gathered[lane], data + access.offsets[lane], bytes);
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      std::memcpy(values + lane * bytes, &gathered[lane], bytes);
   } else {
     for (const unsigned lane : each(access.lanes)) copy(lane);
   }

@@ -8,8 +8,11 @@
 namespace warpjudge::emulator::cost {
 
 constexpr std::uint32_t access = 2;
-/// For each cache line of global memory, where lanes are scattered.
-constexpr std::uint32_t cache_line = 1;
+/// For each cache line that an access touches, in a buffer that fits the processor's caches and in
+/// one that does not.
+constexpr std::uint32_t near_line = 1;
+constexpr std::uint32_t far_line = 3;
+constexpr std::uint64_t cached_bytes = 8 << 20;
 /// For each stretch of a buffer whose records the checks fetch.
 constexpr std::uint32_t stripe = 4;
 constexpr std::uint32_t atomic = 16;

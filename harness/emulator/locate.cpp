@@ -8,6 +8,8 @@
 namespace warpjudge::emulator {
 namespace {
 
+constexpr std::uint64_t sign = std::uint64_t{1} << 63;
+
 Mask valid_local_lanes(Access& access, Mask lanes, std::uint64_t misaligned) {
   const Warp& warp = access.warp;
   const std::uint32_t bytes = access.instruction.memory.bytes;
@@ -22,42 +24,44 @@ Mask valid_local_lanes(Access& access, Mask lanes, std::uint64_t misaligned) {
 }
 
 /// `last` is the greatest valid offset.
-Mask valid_lanes(Access& access, Mask lanes, std::uint64_t last, std::uint64_t misaligned) {
-  const Lanes<std::uint64_t>& offsets = access.offsets;
-  const std::uint64_t bytes = access.instruction.memory.bytes;
-  const std::uint64_t forbidden = misaligned | std::uint64_t{1} << 63;
-  const auto flaws = [&](std::uint64_t offset) {
-    return (offset & forbidden) | ((last - offset) & std::uint64_t{1} << 63);
+Mask valid_lanes(const Access& access, Mask lanes, std::uint64_t last, std::uint64_t misaligned) {
+  const auto is_valid = [&](std::uint64_t offset) {
+    return ((offset & (misaligned | sign)) | ((last - offset) & sign)) == 0;
   };
-  if (lanes == all_lanes) {
-    std::uint64_t any_flaws = 0;
-    std::uint64_t gaps = 0;
-    std::uint64_t expected = offsets[0];
-    for (unsigned lane = 0; lane < warp_size; ++lane, expected += bytes) {
-      any_flaws |= flaws(offsets[lane]);
-      gaps |= offsets[lane] ^ expected;
-    }
-    access.is_contiguous = (any_flaws | gaps) == 0;
-    if (any_flaws == 0) return lanes;
-  }
-  if (is_one_lane(lanes)) return flaws(offsets[first_lane(lanes)]) == 0 ? lanes : 0;
+  if (is_one_lane(lanes)) return is_valid(access.offsets[first_lane(lanes)]) ? lanes : 0;
   std::uint64_t valid = 0;
   for (unsigned lane = 0; lane < warp_size; ++lane) {
-    valid |= flaws(offsets[lane]) == 0 ? lane_bits<std::uint64_t>[lane] : 0;
+    valid |= is_valid(access.offsets[lane]) ? lane_bits<std::uint64_t>[lane] : 0;
   }
   return valid & lanes;
 }
 
+template <typename Word>
+bool is_contiguous(const Lanes<Word>& addresses, Word bytes) {
+  if (addresses.back() - addresses.front() != (warp_size - 1) * bytes) return false;
+  Word gaps = 0;
+  Word expected = addresses.front();
+  for (unsigned lane = 0; lane < warp_size; ++lane, expected += bytes)
+    gaps |= addresses[lane] ^ expected;
+  return gaps == 0;
+}
+
 /// Scattered lanes miss the processor's caches, which takes far longer than an instruction.
-std::uint32_t cache_lines(const Access& access) {
-  if (access.is_contiguous) return access.instruction.memory.bytes / 2;
-  if (is_one_lane(access.lanes)) return 1;
-  std::uint64_t starts = 1;
-  for (unsigned lane = 1; lane < warp_size; ++lane) {
-    const bool is_apart = (access.offsets[lane] ^ access.offsets[lane - 1]) >> 6 != 0;
-    starts |= is_apart ? lane_bits<std::uint64_t>[lane] : 0;
+template <typename Word>
+std::uint64_t cost_of_lines(const Access& access, const Lanes<Word>& addresses) {
+  if (access.is_contiguous) return access.instruction.memory.bytes / 2 * cost::near_line;
+  Word lines = 1;
+  if (access.lanes == all_lanes) {
+    // Whole vectors only; the last three lanes hardly change the sum.
+    for (unsigned lane = 1; lane <= 28; ++lane)
+      lines += (addresses[lane] ^ addresses[lane - 1]) >> 6 != 0 ? 1 : 0;
+  } else {
+    Word before = addresses[first_lane(access.lanes)];
+    for (const unsigned lane : each(access.lanes))
+      lines += (addresses[lane] ^ std::exchange(before, addresses[lane])) >> 6 != 0 ? 1 : 0;
   }
-  return std::popcount(starts & access.lanes);
+  return lines *
+         (access.region->spec.bytes > cost::cached_bytes ? cost::far_line : cost::near_line);
 }
 
 /// Sets the access's region from one lane's address, and gives the region's own. Nothing if the
@@ -107,10 +111,15 @@ void locate(Access& access, Mask lanes, const Lanes<Word>& addresses, std::uint6
 }
 
 template <typename Word>
-Mask admit(Access& access, Mask lanes, const void* words, std::uint64_t displacement) {
-  const auto& addresses = *static_cast<const Lanes<Word>*>(words);
-  const Instruction& instruction = access.instruction;
+void announce(const Access& access, const Lanes<Word>& addresses) {
   Block& block = *access.warp.block;
+  if (access.region->space == Space::global) block.record.work += cost_of_lines(access, addresses);
+  if (block.observer != nullptr) block.observer->access(access);
+}
+
+template <typename Word>
+Mask admit_any(Access& access, Mask lanes, const void* words, std::uint64_t displacement) {
+  const auto& addresses = *static_cast<const Lanes<Word>*>(words);
   locate(access, lanes, addresses, displacement);
   const unsigned first = first_lane(lanes);
   if ((access.lanes & bit(first)) == 0) {
@@ -119,26 +128,84 @@ Mask admit(Access& access, Mask lanes, const void* words, std::uint64_t displace
     return lanes & ~bit(first);
   }
   const Mask left = lanes & ~access.lanes;
-  if (left != 0) block.record.work += cost::access;
-  if (access.region->space == Space::global)
-    block.record.work += cache_lines(access) * cost::cache_line;
-  if (block.observer != nullptr && instruction.memory.space != Space::param)
-    block.observer->access(access);
+  if (left != 0) access.warp.block->record.work += cost::access;
+  if (access.instruction.memory.space != Space::param) announce(access, addresses);
   return left;
 }
 
-template <typename Word>
-[[gnu::flatten]] WARPJUDGE_AVX2 Mask admit_with_avx2(Access& access, Mask lanes, const void* words,
-                                                     std::uint64_t displacement) {
-  return admit<Word>(access, lanes, words, displacement);
+/// The usual case: a whole warp stays within one shared variable, or one buffer.
+template <typename Word, Space space>
+bool admit_whole(Access& access, const Lanes<Word>& addresses, std::uint64_t displacement) {
+  Block& block = *access.warp.block;
+  const MemoryUse& use = access.instruction.memory;
+  const Address first = addresses[0] + displacement;
+  const Region* region =
+      space == Space::shared ? region_at(block.grid, space, first) : block.grid.memory.find(first);
+  if (region == nullptr || region->spec.bytes < use.bytes) return false;
+  if (space == Space::global &&
+      (region->is_freed || (region->spec.read_only && is_write(use.role))))
+    return false;
+
+  const std::uint64_t shift = displacement - region->address;
+  const std::uint64_t last = region->spec.bytes - use.bytes;
+  std::uint64_t any_bits = 0;
+  std::uint64_t any_room = 0;
+  WARPJUDGE_INDEPENDENT_LANES
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const std::uint64_t offset =
+        (addresses[lane] + shift) & (space == Space::shared ? 0xffffffff : ~std::uint64_t{0});
+    access.offsets[lane] = offset;
+    any_bits |= offset;
+    any_room |= last - offset;
+  }
+  if (((any_bits & ((use.bytes - 1) | sign)) | (any_room & sign)) != 0) return false;
+
+  access.lanes = all_lanes;
+  access.region = region;
+  access.data = space == Space::shared ? block.shared.data() + region->position : region->data;
+  access.is_contiguous = is_contiguous<Word>(addresses, use.bytes);
+  announce(access, addresses);
+  return true;
+}
+
+template <typename Word, Space space, Locator otherwise>
+Mask admit(Access& access, Mask lanes, const void* words, std::uint64_t displacement) {
+  if (lanes == all_lanes &&
+      admit_whole<Word, space>(access, *static_cast<const Lanes<Word>*>(words), displacement))
+    return 0;
+  return otherwise(access, lanes, words, displacement);
+}
+
+template <Locator body>
+[[gnu::flatten, gnu::noinline]] Mask portable(Access& access, Mask lanes, const void* words,
+                                              std::uint64_t displacement) {
+  return body(access, lanes, words, displacement);
+}
+
+template <Locator body>
+[[gnu::flatten, gnu::noinline]] WARPJUDGE_AVX2 Mask with_avx2(Access& access, Mask lanes,
+                                                              const void* words,
+                                                              std::uint64_t displacement) {
+  return body(access, lanes, words, displacement);
+}
+
+template <typename Word, Space space>
+Locator locator_for(bool uses_avx2) {
+  return uses_avx2 ? with_avx2<admit<Word, space, with_avx2<admit_any<Word>>>>
+                   : portable<admit<Word, space, portable<admit_any<Word>>>>;
 }
 
 }  // namespace
 
-Locator locator(bool has_narrow_addresses, bool uses_avx2) {
-  if (has_narrow_addresses)
-    return uses_avx2 ? admit_with_avx2<std::uint32_t> : admit<std::uint32_t>;
-  return uses_avx2 ? admit_with_avx2<std::uint64_t> : admit<std::uint64_t>;
+Locator locator(Space space, bool has_narrow_addresses, bool uses_avx2) {
+  if (has_narrow_addresses) {
+    return space == Space::shared ? locator_for<std::uint32_t, Space::shared>(uses_avx2)
+                                  : portable<admit_any<std::uint32_t>>;
+  }
+  if (space == Space::shared) return locator_for<std::uint64_t, Space::shared>(uses_avx2);
+  if (space != Space::local && space != Space::param)
+    return locator_for<std::uint64_t, Space::global>(uses_avx2);
+  return uses_avx2 ? with_avx2<admit_any<std::uint64_t>> : portable<admit_any<std::uint64_t>>;
 }
 
 }  // namespace warpjudge::emulator

@@ -51,6 +51,7 @@ WordCheck::Outcome WordCheck::examine(Record mine, Record earlier) const {
   // The thread that draws the last ticket knows that the others are done, and resets the counter.
   if (has_acquired_ && role == Role::write && is_atomic(earlier_role)) return Outcome::unrelated;
 
+  ++access_.warp.block->record.work;
   const unsigned lane = mine.thread() % warp_size;
   const auto report = [&](Hazard hazard) {
     reporter_.conflict(hazard, access_, lane, earlier,
@@ -74,6 +75,7 @@ void WordCheck::examine_read(Record mine, Record read) const {
 }
 
 Record WordCheck::overwrite(Record mine, Record written) const {
+  if (written.epoch() < view_.launch) return mine;
   const bool is_update = is_atomic(access_.instruction.memory.role);
   if (view_.precedes(written, mine.thread())) {
     // One block's clearing of a total must outlast its own atomics, to meet other blocks'.
@@ -84,6 +86,46 @@ Record WordCheck::overwrite(Record mine, Record written) const {
     case Outcome::compatible: return is_update ? written : mine;
     default: return mine;
   }
+}
+
+template <bool is_store, std::uint32_t words>
+void WordCheck::run_words(Mask lanes, Record* writes, Record* reads, bool has_others) const {
+  // Copies, which the compiler can keep in registers across the stores below.
+  const View view = view_;
+  const Record first = first_;
+  const std::uint32_t bytes = access_.instruction.memory.bytes;
+  const Lanes<std::uint64_t>& offsets = access_.offsets;
+  const bool keeps_clearing = shadow_ != nullptr && is_atomic(access_.instruction.memory.role);
+  for (const unsigned lane : each(lanes)) {
+    const Record mine =
+        first.for_lane(lane, words > 1 ? 15 : bytes_within_word(offsets[lane], bytes));
+    const std::uint64_t start = offsets[lane] / word_bytes;
+    for (std::uint64_t word = start; word < start + words; ++word) {
+      if constexpr (is_store) {
+        const Record read = has_others ? reads[word] : Record{};
+        const bool is_quiet = read.epoch() < view.launch ||
+                              (!read.is_repeated() && view.precedes(read, mine.thread()));
+        if (!is_quiet) examine_read(mine, read);
+        const bool replaces = !keeps_clearing && view.precedes(writes[word], mine.thread());
+        writes[word] = replaces ? mine : overwrite(mine, writes[word]);
+      } else {
+        if (has_others && !view.precedes(writes[word], mine.thread())) examine(mine, writes[word]);
+        keep_read(view, mine, reads[word]);
+      }
+    }
+  }
+}
+
+void WordCheck::run(Mask lanes, Record* writes, Record* reads, bool has_others) const {
+  static constexpr std::array loads{
+      &WordCheck::run_words<false, 1>, &WordCheck::run_words<false, 2>,
+      &WordCheck::run_words<false, 4>, &WordCheck::run_words<false, 8>};
+  static constexpr std::array stores{&WordCheck::run_words<true, 1>, &WordCheck::run_words<true, 2>,
+                                     &WordCheck::run_words<true, 4>,
+                                     &WordCheck::run_words<true, 8>};
+  const MemoryUse& use = access_.instruction.memory;
+  (this->*(is_write(use.role) ? stores : loads)[std::countr_zero(words_in(use.bytes))])(
+      lanes, writes, reads, has_others);
 }
 
 }  // namespace warpjudge::emulator

@@ -34,22 +34,9 @@ class WordCheck {
         view_(timeline.view(access.warp.index)),
         first_(timeline.use(), access.warp.thread(0), access.instruction.memory.site) {}
 
-  Record record(unsigned lane) const {
-    return first_.for_lane(
-        lane, bytes_within_word(access_.offsets[lane], access_.instruction.memory.bytes));
-  }
-
-  void read(Record mine, Record written, Record& read) const {
-    if (!view_.precedes(written, mine.thread())) examine(mine, written);
-    keep_read(view_, mine, read);
-  }
-
-  void write(Record mine, Record& written, Record read) const {
-    const bool is_quiet =
-        read.epoch() < view_.launch || (!read.is_repeated() && view_.precedes(read, mine.thread()));
-    if (!is_quiet) examine_read(mine, read);
-    written = written.epoch() < view_.launch ? mine : overwrite(mine, written);
-  }
+  /// `writes` and `reads` hold the region's records. Unless `has_others`, none of the kind that
+  /// this access is not can matter, and they are not looked at.
+  void run(Mask lanes, Record* writes, Record* reads, bool has_others) const;
 
   static void keep_read(const View& view, Record mine, Record& read) {
     if (read.epoch() < view.launch) {
@@ -64,10 +51,12 @@ class WordCheck {
  private:
   enum class Outcome : std::uint8_t { unrelated, compatible, same_value, conflict };
 
+  template <bool is_store, std::uint32_t words>
+  void run_words(Mask lanes, Record* writes, Record* reads, bool has_others) const;
   /// For an earlier access that is not known to precede this one.
   Outcome examine(Record mine, Record earlier) const;
   void examine_read(Record mine, Record read) const;
-  /// For an earlier write in this launch. Gives the record to keep.
+  /// Gives the record to keep.
   Record overwrite(Record mine, Record written) const;
   Role role_of(Record record) const;
   bool is_published(Record earlier, Role role) const;

@@ -28,6 +28,7 @@ class StripeLock {
 
 /// The first lanes, as many as lie in one stripe.
 Mask leading_lanes(const Access& access, Mask lanes, std::uint64_t stripe) {
+  if (access.is_contiguous && access.offsets.back() / stripe_bytes == stripe) return lanes;
   Mask rest = lanes;
   while (rest != 0 && access.offsets[first_lane(rest)] / stripe_bytes == stripe) rest &= rest - 1;
   return lanes & ~rest;
@@ -57,6 +58,7 @@ void GlobalCheck::hand_on(const BarrierEvent& event) {
 void GlobalCheck::track_written(const Access& access, Stripe& stripe, Mask lanes) {
   const MemoryUse& use = access.instruction.memory;
   const std::uint32_t words = words_in(use.bytes);
+  if (std::ranges::all_of(stripe.written, [](std::uint64_t flags) { return ~flags == 0; })) return;
   for (const unsigned lane : each(lanes)) {
     const std::uint64_t word = access.offsets[lane] / word_bytes % stripe_words;
     std::uint64_t& flags = stripe.written[word / 64];
@@ -87,18 +89,7 @@ void GlobalCheck::check_stripe(const Access& access, BufferShadow& buffer, std::
   // Records that this attempt cannot have set are not looked at, and so never take memory.
   const bool has_others = (writes ? stripe.read_in : stripe.written_in) == attempt;
   if (!writes) stripe.read_in = attempt;
-  const std::uint32_t words = words_in(use.bytes);
-  for (const unsigned lane : each(lanes)) {
-    const Record mine = check->record(lane);
-    const std::uint64_t first = access.offsets[lane] / word_bytes;
-    for (std::uint64_t word = first; word < first + words; ++word) {
-      if (writes) {
-        check->write(mine, buffer.writes[word], has_others ? buffer.reads[word] : Record{});
-      } else {
-        check->read(mine, has_others ? buffer.writes[word] : Record{}, buffer.reads[word]);
-      }
-    }
-  }
+  check->run(lanes, buffer.writes, buffer.reads, has_others);
 }
 
 void GlobalCheck::access(const Access& access) {

@@ -58,14 +58,12 @@ void SharedCheck::mark_written(const Access& access, std::uint32_t first_word, V
   }
 }
 
-void SharedCheck::note(const Access& access, Variable& variable) {
-  const MemoryUse& use = access.instruction.memory;
-  NotedRead& noted = variable.noted.emplace_back();
-  std::ranges::copy(access.offsets, noted.offsets.begin());
-  noted.view = timeline.view(access.warp.index);
-  noted.first = Record(timeline.use(), access.warp.thread(0), use.site);
-  noted.lanes = access.lanes;
-  noted.bytes = use.bytes;
+SharedCheck::NotedRead::NotedRead(const Access& access, Timeline& timeline)
+    : view(timeline.view(access.warp.index)),
+      first(timeline.use(), access.warp.thread(0), access.instruction.memory.site),
+      lanes(access.lanes),
+      bytes(access.instruction.memory.bytes) {
+  for (unsigned lane = 0; lane < warp_size; ++lane) offsets[lane] = access.offsets[lane];
 }
 
 void SharedCheck::record_noted(Variable& variable, std::uint32_t first_word) {
@@ -81,41 +79,38 @@ void SharedCheck::record_noted(Variable& variable, std::uint32_t first_word) {
   variable.noted.clear();
 }
 
-void SharedCheck::access(const Access& access, bool has_acquired) {
+[[gnu::noinline]] void SharedCheck::track_written(const Access& access, Variable& variable) {
+  const std::uint32_t first_word = access.region->position / word_bytes;
+  if (uses_old_value(access.instruction.memory.role)) check_written(access, first_word);
+  if (is_write(access.instruction.memory.role)) mark_written(access, first_word, variable);
+  access.warp.block->record.work += cost::access;
+}
+
+[[gnu::noinline]] void SharedCheck::check_words(const Access& access, Variable& variable,
+                                                bool has_acquired) {
   const MemoryUse& use = access.instruction.memory;
-  Variable& variable = variables_[access.region->id];
   std::uint64_t& work = access.warp.block->record.work;
   const std::uint32_t first_word = access.region->position / word_bytes;
-  const std::uint32_t words = words_in(use.bytes);
-  const bool writes = is_write(use.role);
-  if (variable.unwritten_words != 0) {
-    if (uses_old_value(use.role)) check_written(access, first_word);
-    if (writes) mark_written(access, first_word, variable);
-    work += cost::access;
-  }
-  if (!can_race(use.role, Space::shared) || use.site == 0) return;
-
-  const bool is_settled = variable.written_until <= timeline.view(access.warp.index).known;
-  if (!writes && is_settled && variable.noted.size() < max_noted_reads)
-    return note(access, variable);
   for (const NotedRead& noted : variable.noted)
     work += cost::checked_words(noted.lanes, words_in(noted.bytes));
   record_noted(variable, first_word);
 
-  work += cost::checked_words(access.lanes, words);
+  work += cost::checked_words(access.lanes, words_in(use.bytes));
   const WordCheck check(access, timeline, reporter_, nullptr, has_acquired);
-  if (writes) variable.written_until = timeline.now() + 1;
-  for (const unsigned lane : each(access.lanes)) {
-    const Record mine = check.record(lane);
-    const std::uint64_t first = first_word + access.offsets[lane] / word_bytes;
-    for (std::uint64_t word = first; word < first + words; ++word) {
-      if (writes) {
-        check.write(mine, writes_[word], reads_[word]);
-      } else {
-        check.read(mine, writes_[word], reads_[word]);
-      }
-    }
-  }
+  if (is_write(use.role)) variable.written_until = timeline.now() + 1;
+  check.run(access.lanes, &writes_[first_word], &reads_[first_word], true);
+}
+
+void SharedCheck::access(const Access& access, bool has_acquired) {
+  const MemoryUse& use = access.instruction.memory;
+  Variable& variable = variables_[access.region->id];
+  if (variable.unwritten_words != 0) track_written(access, variable);
+  if (!can_race(use.role, Space::shared) || use.site == 0) return;
+  const bool is_settled = variable.written_until <= timeline.view(access.warp.index).known;
+  if (is_write(use.role) || !is_settled || variable.noted.size() == max_noted_reads)
+    return check_words(access, variable, has_acquired);
+  variable.noted.emplace_back(access, timeline);
+  ++access.warp.block->record.work;
 }
 
 }  // namespace warpjudge::emulator

@@ -23,6 +23,8 @@ class SharedCheck {
   /// Most reads are of a tile that nothing writes until after the next barrier. They are only
   /// noted, and reach the words' records if a write does come.
   struct NotedRead {
+    NotedRead(const Access& access, Timeline& timeline);
+
     Lanes<std::uint32_t> offsets;
     View view;
     Record first;
@@ -39,7 +41,8 @@ class SharedCheck {
 
   void check_written(const Access& access, std::uint32_t first_word);
   void mark_written(const Access& access, std::uint32_t first_word, Variable& variable);
-  void note(const Access& access, Variable& variable);
+  void track_written(const Access& access, Variable& variable);
+  void check_words(const Access& access, Variable& variable, bool has_acquired);
   void record_noted(Variable& variable, std::uint32_t first_word);
 
   const Grid& grid_;

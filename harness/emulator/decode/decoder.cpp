@@ -245,7 +245,7 @@ Instruction& Decoder::emit_access(Handler run, const ptx::Operand& address, Memo
   std::ranges::copy(operands, instruction.operands.begin() + 1);
   instruction.immediate = offset;
   instruction.memory = use;
-  instruction.locate = locator(use.has_narrow_address, context_.program.uses_avx2);
+  instruction.locate = locator(use.space, use.has_narrow_address, context_.program.uses_avx2);
   return instruction;
 }
 
