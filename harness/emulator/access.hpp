@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstring>
 #include <span>
-#include <type_traits>
 
 #include "harness/emulator/block.hpp"
 #include "harness/emulator/costs.hpp"
@@ -56,16 +55,17 @@ void gather(const Access& access) {
     std::memcpy(values + lane * bytes, data + access.offsets[lane], bytes);
   };
   if (access.is_contiguous) {
-    std::memcpy(values, data + access.offsets[0], warp_size * bytes);
-  } else if (access.lanes == all_lanes) {
-    // Assembled in vector registers: a later vector read of 32 small stores would have to wait.
-    using Value = std::conditional_t<bytes == 4, std::uint32_t, std::array<std::byte, bytes>>;
-    alignas(32) Lanes<Value> gathered;
-#pragma GCC unroll 32
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      std::memcpy(&gathered[lane], data + access.offsets[lane], bytes);
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      std::memcpy(values + lane * bytes, &gathered[lane], bytes);
+    copy_octets<warp_size * bytes>(values, data + access.offsets[0]);
+  } else if (bytes == 4 && access.lanes == all_lanes) {
+    const auto at = [&](unsigned lane) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, data + access.offsets[lane], sizeof word);
+      return word;
+    };
+    for (unsigned i = 0; i < warp_size; i += 8) {
+      *reinterpret_cast<Octet*>(values + i * bytes) =
+          Octet{at(i), at(i + 1), at(i + 2), at(i + 3), at(i + 4), at(i + 5), at(i + 6), at(i + 7)};
+    }
   } else {
     for (const unsigned lane : each(access.lanes)) copy(lane);
   }
@@ -76,7 +76,7 @@ void scatter(const Access& access) {
   const std::byte* const values = access.values;
   std::byte* const data = access.data;
   if (access.is_contiguous) {
-    std::memcpy(data + access.offsets[0], values, warp_size * bytes);
+    copy_octets<warp_size * bytes>(data + access.offsets[0], values);
     return;
   }
   for (const unsigned lane : each(access.lanes)) {

@@ -160,8 +160,12 @@ void call(const Instruction& instruction, Warp& warp, Mask lanes) {
 }
 
 void return_from_call(Warp& warp, Mask lanes) {
+  if (warp.call_stacks.empty()) {
+    warp.alive &= ~lanes;
+    return;
+  }
   for (const unsigned lane : each(lanes)) {
-    if (warp.call_stacks.empty() || warp.call_stacks[lane].frames.empty()) {
+    if (warp.call_stacks[lane].frames.empty()) {
       warp.alive &= ~bit(lane);
     } else {
       resume_at(warp, Caller(warp, lane).give_back(), bit(lane));

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 
 // Two registers are the same or apart, so a loop over lanes needs no test for overlap.
@@ -48,14 +49,21 @@ inline constexpr Lanes<Word> lane_bits = [] {
   return bits;
 }();
 
+/// Eight lanes' words. GCC moves arrays 16 bytes at a time even for AVX2, and a 32-byte load must
+/// then wait for two such stores to reach the cache; so whole registers are moved as these.
+typedef std::uint32_t Octet __attribute__((vector_size(32), aligned(1), may_alias));
+
+template <std::size_t bytes>
+void copy_octets(void* to, const void* from) {
+  for (std::size_t i = 0; i < bytes / sizeof(Octet); ++i) {
+    static_cast<Octet*>(to)[i] = static_cast<const Octet*>(from)[i];
+  }
+}
+
 /// Copies the chosen lanes.
 template <typename Word>
 void blend(Lanes<Word>& to, const Lanes<Word>& from, Mask lanes) {
-  if (lanes == all_lanes) {
-    WARPJUDGE_INDEPENDENT_LANES
-    for (unsigned lane = 0; lane < warp_size; ++lane) to[lane] = from[lane];
-    return;
-  }
+  if (lanes == all_lanes) return copy_octets<sizeof to>(&to, &from);
   WARPJUDGE_INDEPENDENT_LANES
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     const Word kept = Word{0} - Word{(lanes & lane_bits<Word>[lane]) == 0};

@@ -79,9 +79,11 @@ void set_lanes(Warp& warp, Slot slot, Mask lanes, Value value) {
     } else if (lanes != all_lanes && is_one_lane(lanes)) {
       to[first_lane(lanes)] = to_word(value(first_lane(lanes)));
     } else {
-      alignas(32) Lanes<WordFor<T>> result;
+      alignas(32) Lanes<WordFor<T>> spare;
+      Lanes<WordFor<T>>& result = lanes == all_lanes ? to : spare;
+      WARPJUDGE_INDEPENDENT_LANES
       for (unsigned lane = 0; lane < warp_size; ++lane) result[lane] = to_word(value(lane));
-      blend(to, result, lanes);
+      if (lanes != all_lanes) blend(to, spare, lanes);
     }
   }
 }
