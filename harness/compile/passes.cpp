@@ -69,6 +69,7 @@ NvrtcResult run_pass(const std::vector<SourceFile>& files, const CompileRequest&
   // The whole of cooperative_groups.h takes NVRTC over a second.
   options.emplace_back(headers == Headers::lean ? "-D_CG_LIMIT_INCLUDED_DEPENDENCIES"
                                                 : "--pre-include=warpjudge/everything.cuh");
+  if (headers == Headers::full) options.emplace_back("-D__WARPJUDGE_FULL_HEADERS__");
   for (const std::string& define : request.defines) options.push_back("-D" + define);
   return run_nvrtc(files.front(), with_stand_ins({files.begin() + 1, files.end()}), options);
 }

@@ -26,10 +26,17 @@
 #define CLOCKS_PER_SEC 1000000L
 #define offsetof(type, member) ((size_t)__INTADDR__(&((type*)0)->member))
 
+// Under NVRTC the toolkit's larger headers declare the 64-bit names themselves, as long long.
+#ifdef __WARPJUDGE_FULL_HEADERS__
+#define __host_long64 long long
+#else
+#define __host_long64 long
+#endif
+
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef long int64_t;
+typedef __host_long64 int64_t;
 typedef long ssize_t;
 typedef long time_t;
 typedef unsigned short ushort;

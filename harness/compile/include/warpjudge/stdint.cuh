@@ -3,9 +3,9 @@
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned int uint32_t;
-typedef unsigned long uint64_t;
-typedef long intptr_t;
-typedef unsigned long uintptr_t;
+typedef unsigned __host_long64 uint64_t;
+typedef int64_t intptr_t;
+typedef uint64_t uintptr_t;
 
 #define INT8_MIN (-128)
 #define INT8_MAX 127
