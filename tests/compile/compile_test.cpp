@@ -1,0 +1,103 @@
+#include "harness/compile/compile.hpp"
+
+#include <gtest/gtest.h>
+
+#include "harness/base/error.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/compile/diagnostics.hpp"
+#include "harness/compile/doubt.hpp"
+#include "harness/compile/names.hpp"
+#include "harness/compile/source.hpp"
+#include "tests/support/files.hpp"
+
+namespace warpjudge::testing {
+namespace {
+
+Program compile_text(const std::string& text, int architecture = 90) {
+  return compile({{{"submit.cu", text}}, {}, architecture});
+}
+
+TEST(Compile, ReadsTheTypesOfParametersThatHaveNoMangledName) {
+  const Program program = compile_text(
+      "#include <cuda_fp16.h>\ntypedef unsigned char byte;\n"
+      "extern \"C\" void solve(const half* __restrict__ a, byte* b, size_t n, float** c, const "
+      "float x) {}");
+  ASSERT_EQ(program.declarations.size(), 1);
+  std::vector<std::string> spellings;
+  std::vector<std::optional<NumberType>> types;
+  for (const DeclaredParameter& parameter : program.declarations[0].parameters) {
+    spellings.push_back(parameter.spelling + " " + parameter.name);
+    types.push_back(parameter.type);
+  }
+  EXPECT_EQ(spellings, (std::vector<std::string>{"const half* a", "byte* b", "size_t n",
+                                                 "float** c", "float x"}));
+  EXPECT_EQ(types, (decltype(types){NumberType::f16, NumberType::u8, NumberType::u64, std::nullopt,
+                                    NumberType::f32}));
+}
+
+TEST(Compile, CountsStaticSharedMemoryTheSameForEveryArchitecture) {
+  for (const int architecture : {75, 80, 86, 89, 90, 100, 120}) {
+    const Program program = compile_text(
+        "__global__ void k(int* p) { __shared__ int s[12288]; s[*p] = 1; __syncthreads(); *p = "
+        "s[1]; }\n"
+        "void solve(int* p) { k<<<1, 1>>>(p); }",
+        architecture);
+    ASSERT_EQ(verdict_of(program.findings), Verdict::accepted) << program.findings[0].message;
+    EXPECT_EQ(program.image.kernels.at(0).shared_bytes, 49152) << architecture;
+    EXPECT_GT(program.image.kernels.at(0).registers, 0);
+    EXPECT_EQ(program.device_names.size(), 1);
+  }
+}
+
+TEST(Compile, LeavesHostCodeOutOfTheImage) {
+  const Program program = compile_text("__global__ void k() {}\nvoid solve() { k<<<1, 1>>>(); }");
+  EXPECT_FALSE(contains(program.image.ptx, "solve"));
+  EXPECT_TRUE(contains(program.host_ptx, "solve"));
+}
+
+TEST(Compile, KeepsWarningsWithTheirLines) {
+  const Program program = compile_text("\n__global__ void k() { int unused; }");
+  ASSERT_EQ(program.findings.size(), 1);
+  EXPECT_EQ(program.findings[0].severity, Severity::warning);
+  EXPECT_EQ(program.findings[0].place, (Place{"submit.cu", 2}));
+}
+
+TEST(Compile, OnlyWhatNoLibraryCouldSupplyIsAPlainTypo) {
+  const auto is_plain = [](const std::string& name, const std::string& source = "") {
+    return is_plain_mistake(compile_error({"a.cu", 1}, "identifier \"" + name + "\" is undefined"),
+                            {{{"a.cu", source}}});
+  };
+  EXPECT_TRUE(is_plain("idx"));
+  EXPECT_TRUE(is_plain("N"));
+  EXPECT_FALSE(is_plain("qsort"));
+  EXPECT_FALSE(is_plain("cudaGraphLaunch"));
+  EXPECT_FALSE(is_plain("cout", "#include <iostream>"));
+}
+
+TEST(Names, AreTheSameInBothPasses) {
+  EXPECT_EQ(source_name("_ZN34_INTERNAL_00000000_4_c_cu_6e154ed43sdvB3devE"), "sdv");
+  EXPECT_EQ(short_name("_Z6reduceILi256EEvPf"), "reduce<256>");
+  EXPECT_EQ(without_host_prefix("__host_cudaFree in a __host__ function"),
+            "cudaFree in a __host__ function");
+}
+
+TEST(Source, BringsOnlyHeadersFromItsOwnFolder) {
+  const ScratchFolder scratch;
+  scratch.write("outside.h", "");
+  scratch.write("mine/lib/outer.h", "#include \"inner.h\"");
+  scratch.write("mine/lib/inner.h", "\xef\xbb\xbfint x;\r\n");
+  const Submission submission = read_submission(
+      scratch.write("mine/my é.cu", "#include \"lib/outer.h\"\n # include \"../outside.h\""));
+  ASSERT_EQ(submission.files.size(), 3);
+  EXPECT_EQ(submission.files[0].name, "my___.cu");
+  EXPECT_EQ(submission.files[2].name, "inner.h");
+  EXPECT_EQ(submission.files[2].text, "int x;\n");
+}
+
+TEST(Source, AZeroByteIsRefusedAndNotCutAt) {
+  const ScratchFolder scratch;
+  EXPECT_THROW(read_submission(scratch.write("a.cu", std::string("int x;\0int y;", 13))), Error);
+}
+
+}  // namespace
+}  // namespace warpjudge::testing

@@ -1,0 +1,10 @@
+// expect: compile_error compile_error
+// NVRTC alone would take this.
+#include "product.cuh"
+
+float square(float x) { return x * x; }
+__global__ void use(float* C) { *C = square(*C); }  // here
+
+extern "C" void solve(const float* A, const float* B, float* C, int M, int N) {
+  multiply(A, B, C, M * N);
+}

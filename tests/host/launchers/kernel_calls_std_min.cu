@@ -1,0 +1,11 @@
+// expect: compile_error compile_error
+// std::min is for the host.
+#include "product.cuh"
+
+#include <algorithm>
+
+__global__ void use(float* C) { *C = std::min(C[0], C[1]); }  // here
+
+extern "C" void solve(const float* A, const float* B, float* C, int M, int N) {
+  multiply(A, B, C, M * N);
+}

@@ -1,0 +1,9 @@
+// expect: unsupported unsupported_source
+// Valid, and so never a compile_error.
+#include "product.cuh"
+
+extern "C" void solve(const float* A, const float* B, float* C, int M, int N) {
+  static int rows = M;  // here
+  REQUIRE(rows > 0);
+  multiply(A, B, C, M * N);
+}

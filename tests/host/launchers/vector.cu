@@ -1,0 +1,11 @@
+// expect: unsupported unsupported_source
+// Valid, and so never a compile_error.
+#include "product.cuh"
+
+#include <vector>
+using namespace std;
+
+extern "C" void solve(const float* A, const float* B, float* C, int M, int N) {
+  vector<float> values(M);  // here
+  multiply(A, B, C, M * N);
+}

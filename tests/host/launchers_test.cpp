@@ -1,0 +1,90 @@
+// Each file in launchers/ starts with the verdict that it must get, and maybe a finding's kind.
+// That finding must be on the line marked "// here", if there is one.
+
+#include <algorithm>
+#include <filesystem>
+
+#include "harness/base/limits.hpp"
+#include "harness/base/scratch_folder.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/base/text.hpp"
+#include "harness/compile/nvcc.hpp"
+#include "harness/sandbox/process.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/grading.hpp"
+
+namespace warpjudge::testing {
+namespace {
+
+using Kind = DeviceOptions::Kind;
+
+std::vector<std::string> launcher_names() {
+  std::vector<std::string> names;
+  for (const auto& entry : std::filesystem::directory_iterator(test_path("host/launchers"))) {
+    if (entry.path().extension() == ".cu") names.push_back(entry.path().stem());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+class Launchers : public ::testing::TestWithParam<std::string> {
+ protected:
+  void expect_verdict_on(Kind device) const {
+    Options options = hadamard_on(device, "5x7");
+    options.time_limit_seconds = 0.5;
+    options.device.allow_emulator = device == Kind::emulator;
+    const Report report = grade_file(path_, options);
+    ASSERT_TRUE(has_verdict(report, verdict_));
+    if (expected_.size() == 1) return;
+    const Finding* finding = finding_of(report, expected_[1]);
+    ASSERT_NE(finding, nullptr) << report.summary;
+    const std::size_t mark = text_.find("// here");
+    const bool can_place = device == Kind::emulator || verdict_ != Verdict::time_limit;
+    if (mark == std::string::npos || !can_place) return;
+    EXPECT_EQ(finding->place.line, std::count(text_.begin(), text_.begin() + mark, '\n') + 1);
+  }
+
+  std::string path_ = test_path("host/launchers/" + GetParam() + ".cu");
+  std::string text_ = read_file(path_, limits::source_bytes);
+  std::vector<std::string_view> expected_ = split(between(text_, "// expect: ", "\n"), ' ');
+  Verdict verdict_ = verdict_named(expected_.front()).value();
+};
+
+TEST_P(Launchers, GetTheirVerdictOnTheEmulator) {
+  const bool needs_nvcc = GetParam() == "marks_on_separate_lines" ||
+                          verdict_ == Verdict::compile_error || verdict_ == Verdict::unsupported;
+  if (needs_nvcc && nvcc_path().empty()) GTEST_SKIP() << "this toolkit has no nvcc";
+  expect_verdict_on(Kind::emulator);
+}
+
+TEST_P(Launchers, GetTheirVerdictOnAGpu) {
+  if (!has_gpu()) GTEST_SKIP() << "this machine has no GPU";
+  expect_verdict_on(Kind::gpu);
+}
+
+TEST_P(Launchers, AreRefusedExactlyWhenNvccRefusesThem) {
+  if (nvcc_path().empty()) GTEST_SKIP() << "this toolkit has no nvcc";
+  const ScratchFolder scratch;
+  scratch.write("solve.h", "");
+  Process nvcc({nvcc_path(), "--cuda", "-arch=sm_90", "-I" + scratch.path(), path_, "-o",
+                scratch.path() + "/out"});
+  EXPECT_EQ(nvcc.wait() != 0, verdict_ == Verdict::compile_error) << nvcc.output();
+}
+
+INSTANTIATE_TEST_SUITE_P(Files, Launchers, ::testing::ValuesIn(launcher_names()),
+                         [](const auto& info) { return info.param; });
+
+using Runtime = OnEachDevice;
+WARPJUDGE_ON_EACH_DEVICE(Runtime);
+
+TEST_P(Runtime, AnswersAsNvidiasOwnDid) {
+  Options options = hadamard_on(GetParam(), "1x1");
+  options.device.allow_emulator = !is_gpu();
+  const Report report = grade_file(test_path("host/data/runtime_calls.cu"), options);
+  ASSERT_TRUE(has_verdict(report, Verdict::runtime_error));
+  EXPECT_EQ(report.cases.front().printed,
+            read_file(test_path("host/data/runtime_calls.txt"), limits::output_bytes));
+}
+
+}  // namespace
+}  // namespace warpjudge::testing
