@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
+#include "harness/base/installation.hpp"
 #include "harness/base/limits.hpp"
 #include "harness/compile/diagnostics.hpp"
 #include "harness/compile/linker.hpp"
@@ -22,6 +25,9 @@ void Compiler::serve() {
   serve_parent([] {
     nvrtc_version();
     load_linker();
+    // NVRTC looks for a quoted header in the working directory, which has nothing to do with the
+    // submission. Turning that search off would also break the toolkit's own headers.
+    std::filesystem::current_path(data_path("include"));
     return [](const Message& request) {
       return wire::encode(warpjudge::compile(wire::decode<CompileRequest>(request.bytes)));
     };

@@ -66,7 +66,9 @@ std::vector<Finding> read_diagnostics(std::string_view log, const std::vector<So
         finding->message += fmt::format(" (in {})", file.substr(file.rfind('/') + 1));
       finding->place = {};
     }
-    if (++(is_error ? errors : warnings) <= limits::diagnostics) {
+    const bool is_repeat = !findings.empty() && findings.back().place == finding->place &&
+                           findings.back().message == finding->message;
+    if (!is_repeat && ++(is_error ? errors : warnings) <= limits::diagnostics) {
       findings.push_back(std::move(*finding));
     }
   }

@@ -112,8 +112,8 @@ std::uint32_t number_before(std::string_view line, std::string_view label) {
 }
 
 std::vector<KernelResources> read_resources(std::string_view log, int architecture) {
-  // From sm_90 on, the linker counts the shared memory that the system keeps for each block.
-  const std::uint32_t reserved = architecture >= 90 ? 1024 : 0;
+  // For sm_90 alone, the linker counts the shared memory that the system keeps for each block.
+  const std::uint32_t reserved = architecture == 90 ? 1024 : 0;
   std::vector<KernelResources> kernels;
   const std::vector<std::string_view> lines = split(log, '\n');
   for (std::size_t i = 0; i + 1 < lines.size(); ++i) {

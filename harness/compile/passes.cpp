@@ -60,16 +60,33 @@ std::string for_host_pass(std::string_view text) {
   });
 }
 
+bool includes_any(const CompileRequest& request, bool (*is_wanted)(std::string_view)) {
+  return std::ranges::any_of(request.files, [&](const SourceFile& file) {
+    return std::ranges::any_of(includes_of(file.text), is_wanted, &Include::name);
+  });
+}
+
+bool is_from_libcuxx(std::string_view header) {
+  return header.starts_with("cuda/") || header.starts_with("cub/");
+}
+
+bool is_hollow(std::string_view header) {
+  return std::ranges::any_of(stand_ins, [&](const StandIn& stand_in) {
+    return stand_in.is_hollow && std::ranges::count(split(stand_in.names, ' '), header) > 0;
+  });
+}
+
 NvrtcResult run_pass(const std::vector<SourceFile>& files, const CompileRequest& request,
                      Headers headers, std::vector<std::string> options) {
-  options.insert(options.end(),
-                 {"-default-device", "-rdc=true", "-std=c++17", "--device-int128",
-                  "--no-source-include", "--brief-diagnostics=true", "-I" + data_path("include"),
-                  "--pre-include=warpjudge/prelude.cuh"});
+  options.insert(options.end(), {"-default-device", "-rdc=true", "-std=c++17", "--device-int128",
+                                 "--brief-diagnostics=true", "-I" + data_path("include"),
+                                 "--pre-include=warpjudge/prelude.cuh"});
   // The whole of cooperative_groups.h takes NVRTC over a second.
   options.emplace_back(headers == Headers::lean ? "-D_CG_LIMIT_INCLUDED_DEPENDENCIES"
                                                 : "--pre-include=warpjudge/everything.cuh");
-  if (headers == Headers::full) options.emplace_back("-D__WARPJUDGE_FULL_HEADERS__");
+  if (headers == Headers::full || includes_any(request, is_from_libcuxx)) {
+    options.emplace_back("-D__WARPJUDGE_WITH_LIBCUXX__");
+  }
   for (const std::string& define : request.defines) options.push_back("-D" + define);
   return run_nvrtc(files.front(), with_stand_ins({files.begin() + 1, files.end()}), options);
 }
@@ -99,17 +116,7 @@ Passes run_passes(const CompileRequest& request, Headers headers) {
 }
 
 bool includes_hollow_header(const CompileRequest& request) {
-  for (const SourceFile& file : request.files) {
-    for (const Include& include : includes_of(file.text)) {
-      for (const StandIn& stand_in : stand_ins) {
-        if (stand_in.is_hollow &&
-            std::ranges::count(split(stand_in.names, ' '), include.name) > 0) {
-          return true;
-        }
-      }
-    }
-  }
-  return false;
+  return includes_any(request, is_hollow);
 }
 
 }  // namespace warpjudge

@@ -47,10 +47,6 @@ std::optional<Toolkit> toolkit_at(const fs::path& place) {
     // CUDA 13 moved cuda/std and the rest of CCCL into a folder of their own.
     const fs::path cccl = root / "include/cccl";
     if (fs::exists(cccl, ignored)) found.include_folders.push_back(cccl);
-    // With --no-source-include, a header no longer finds the ones beside it.
-    for (const char* folder : {"crt", "cooperative_groups", "cooperative_groups/details"}) {
-      found.include_folders.push_back(root / "include" / folder);
-    }
     return found;
   }
   return std::nullopt;

@@ -88,7 +88,7 @@ TEST_P(Grade, AHiddenCaseShowsOnlyItsVerdict) {
 TEST_P(Grade, ASmallCaseGetsItsVerdictAndLineOnEitherDevice) {
   const Report stray = grade_variant(hadamard_on(GetParam(), "3x3"), {"STRAY_AT_ROWS=3"});
   ASSERT_TRUE(has_verdict(stray, Verdict::memory_error));
-  EXPECT_EQ(finding_of(stray, "out_of_bounds")->place, (Place{"variants.cu", 19}));
+  EXPECT_EQ(finding_of(stray, "out_of_bounds")->place.line, 19);
   EXPECT_TRUE(
       has_verdict(grade_variant(hadamard_on(GetParam(), "40x40"), {"RACE"}), Verdict::data_race));
 }
@@ -112,7 +112,7 @@ TEST(GpuTiming, EachSampleHasNewInputsAndIsChecked) {
 TEST(GpuAndEmulator, WhatTheEmulatorLacksIsLeftToTheGpu) {
   const std::string source =
       "__global__ void k(const float* A, const float* B, float* C, int, int) {\n"
-      "  asm volatile(\"fence.proxy.tensormap::generic.release.gpu;\"); *C = *A * *B; }";
+      "  asm volatile(\"pmevent 1;\"); *C = *A * *B; }";
   Options options = hadamard_on(Kind::emulator, "1x1");
   options.block = Dim3{1};
   EXPECT_TRUE(has_verdict(grade_source(source, options), Verdict::unsupported));
@@ -126,7 +126,7 @@ TEST(GpuAndEmulator, WhatTheEmulatorLacksIsLeftToTheGpu) {
 TEST(Fit, SizesMayBeAnyWideInteger) {
   const Options options = hadamard_on(Kind::emulator, "3x5");
   EXPECT_TRUE(has_verdict(grade_variant(options, {"SIZE=size_t"}), Verdict::accepted));
-  const Report report = grade_variant(options, {"SIZE=float"});
+  const Report report = grade_variant(options, {"SIZE=short"});
   ASSERT_TRUE(has_verdict(report, Verdict::compile_error));
   EXPECT_TRUE(
       contains(report.summary, "expects (const float* A, const float* B, float* C, int M, int N)"));

@@ -20,23 +20,33 @@
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
 
+// GCC's own, which nvcc passes on.
+#define __INT_MAX__ INT_MAX
+#define __LONG_MAX__ LONG_MAX
+#define __FLT_MAX__ 0x1.fffffep127f
+#define __FLT_MIN__ 0x1p-126f
+#define __FLT_EPSILON__ 0x1p-23f
+#define __DBL_MAX__ 0x1.fffffffffffffp1023
+#define __DBL_MIN__ 0x1p-1022
+#define __DBL_EPSILON__ 0x1p-52
+
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
 #define CLOCKS_PER_SEC 1000000L
 #define offsetof(type, member) ((size_t)__INTADDR__(&((type*)0)->member))
 
-// Under NVRTC the toolkit's larger headers declare the 64-bit names themselves, as long long.
-#ifdef __WARPJUDGE_FULL_HEADERS__
-#define __host_long64 long long
-#else
-#define __host_long64 long
-#endif
-
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef __host_long64 int64_t;
+// Under NVRTC, libcu++ declares the 64-bit types itself, and not as the C library does.
+#ifdef __WARPJUDGE_WITH_LIBCUXX__
+typedef long long int64_t;
+#define __unsigned_64 unsigned long long
+#else
+typedef long int64_t;
+#define __unsigned_64 unsigned long
+#endif
 typedef long ssize_t;
 typedef long time_t;
 typedef unsigned short ushort;

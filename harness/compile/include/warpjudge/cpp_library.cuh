@@ -66,15 +66,21 @@ struct numeric_limits {
 
   __host_only static constexpr T max() {
     if constexpr (is_integer) return T(~0ULL >> (64 - 8 * sizeof(T) + is_signed));
-    return T(sizeof(T) == 4 ? 0x1.fffffep127 : 0x1.fffffffffffffp1023);
+    return T(sizeof(T) == 4 ? __FLT_MAX__ : __DBL_MAX__);
   }
   __host_only static constexpr T lowest() { return is_signed ? T(-max() - is_integer) : T(0); }
   __host_only static constexpr T min() {
-    return is_integer ? lowest() : T(sizeof(T) == 4 ? 0x1p-126 : 0x1p-1022);
+    return is_integer ? lowest() : T(sizeof(T) == 4 ? __FLT_MIN__ : __DBL_MIN__);
   }
-  __host_only static constexpr T epsilon() { return T(sizeof(T) == 4 ? 0x1p-23 : 0x1p-52); }
-  __host_only static constexpr T infinity() { return T(is_integer ? 0 : __builtin_huge_val()); }
-  __host_only static constexpr T quiet_NaN() { return T(is_integer ? 0 : __builtin_nan("")); }
+  __host_only static constexpr T epsilon() {
+    return T(sizeof(T) == 4 ? __FLT_EPSILON__ : __DBL_EPSILON__);
+  }
+  __host_only static constexpr T infinity() {
+    return T(is_integer ? 0 : __builtin_bit_cast(float, 0x7f800000));
+  }
+  __host_only static constexpr T quiet_NaN() {
+    return T(is_integer ? 0 : __builtin_bit_cast(float, 0x7fc00000));
+  }
 };
 
 template <class T>

@@ -1,11 +1,11 @@
 // What math.h and cmath add to the functions that NVRTC has built in.
 #pragma once
 
-#define INFINITY __builtin_huge_valf()
-#define HUGE_VALF __builtin_huge_valf()
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
-#define MAXFLOAT 0x1.fffffep127f
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define HUGE_VALF __builtin_bit_cast(float, 0x7f800000)
+#define HUGE_VAL static_cast<double>(HUGE_VALF)
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
+#define MAXFLOAT __FLT_MAX__
 
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074

@@ -3,7 +3,7 @@
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned int uint32_t;
-typedef unsigned __host_long64 uint64_t;
+typedef __unsigned_64 uint64_t;
 typedef int64_t intptr_t;
 typedef uint64_t uintptr_t;
 
