@@ -112,18 +112,27 @@ std::uint32_t number_before(std::string_view line, std::string_view label) {
 }
 
 std::vector<KernelResources> read_resources(std::string_view log, int architecture) {
-  // For sm_90 alone, the linker counts the shared memory that the system keeps for each block.
-  const std::uint32_t reserved = architecture == 90 ? 1024 : 0;
   std::vector<KernelResources> kernels;
-  const std::vector<std::string_view> lines = split(log, '\n');
-  for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
-    const std::string name(between(lines[i], "Function properties for '", "'"));
+  for (const std::string_view line : split(log, '\n')) {
+    const std::string name(between(line, "Compiling entry function '", "'"));
     if (name.empty()) continue;
-    const std::string_view totals = lines[i + 1];
-    const std::string_view spills = between(log, fmt::format("for {}\n", name), "\n");
-    kernels.push_back({name, static_cast<int>(number_before(totals, " registers")),
-                       std::max(number_before(totals, " bytes smem"), reserved) - reserved,
-                       number_before(totals, " stack"), number_before(spills, " bytes spill")});
+    const std::string_view from_here = log.substr(line.data() - log.data());
+    const std::string_view frame = between(from_here, fmt::format("for {}\n", name), "\n");
+    const std::string_view used = between(from_here, ": Used", "\n");
+    KernelResources kernel{name, static_cast<int>(number_before(used, " registers")),
+                           number_before(used, " bytes smem"), number_before(frame, " bytes stack"),
+                           number_before(frame, " bytes spill")};
+    // The linker's totals add what the kernel calls and the module's own shared variables. CUDA
+    // 12.4 leaves them out of the log.
+    const std::string_view totals = between(log, fmt::format("for '{}':\n", name), "\n");
+    if (!totals.empty()) {
+      // For sm_90 alone they also count the shared memory that the system keeps for each block.
+      const std::uint32_t reserved = architecture == 90 ? 1024 : 0;
+      kernel.registers = static_cast<int>(number_before(totals, " registers"));
+      kernel.shared_bytes = std::max(number_before(totals, " bytes smem"), reserved) - reserved;
+      kernel.stack_bytes = number_before(totals, " stack");
+    }
+    kernels.push_back(std::move(kernel));
   }
   std::ranges::sort(kernels, {}, &KernelResources::name);
   return kernels;

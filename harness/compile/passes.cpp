@@ -70,6 +70,11 @@ bool is_from_libcuxx(std::string_view header) {
   return header.starts_with("cuda/") || header.starts_with("cub/");
 }
 
+bool is_from_toolkit(std::string_view header) {
+  return is_from_libcuxx(header) || header.starts_with("cooperative_groups") || header == "mma.h" ||
+         (header.starts_with("cuda_") && !header.starts_with("cuda_runtime"));
+}
+
 bool is_hollow(std::string_view header) {
   return std::ranges::any_of(stand_ins, [&](const StandIn& stand_in) {
     return stand_in.is_hollow && std::ranges::count(split(stand_in.names, ' '), header) > 0;
@@ -87,6 +92,9 @@ NvrtcResult run_pass(const std::vector<SourceFile>& files, const CompileRequest&
   if (headers == Headers::full || includes_any(request, is_from_libcuxx)) {
     options.emplace_back("-D__WARPJUDGE_WITH_LIBCUXX__");
   }
+  // The toolkit's own headers take assert for granted.
+  if (includes_any(request, is_from_toolkit))
+    options.emplace_back("--pre-include=warpjudge/assert.cuh");
   for (const std::string& define : request.defines) options.push_back("-D" + define);
   return run_nvrtc(files.front(), with_stand_ins({files.begin() + 1, files.end()}), options);
 }

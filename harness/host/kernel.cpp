@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/compile/names.hpp"
 #include "harness/device/occupancy.hpp"
@@ -57,11 +60,14 @@ std::optional<Refusal> check_grid(Dim3 grid) {
 std::vector<Kernel> kernels_of(const Image& image) {
   const ptx::Module module = ptx::parse(image.ptx);
   std::vector<Kernel> kernels;
-  for (const KernelResources& resources : image.kernels) {
-    const ptx::Function* function = module.function(resources.name);
-    if (function == nullptr) continue;
-    Kernel kernel{resources, short_name(resources.name), {}, function->max_threads};
-    for (const ptx::Variable& parameter : function->parameters) {
+  for (const ptx::Function& function : module.functions) {
+    if (!function.is_kernel) continue;
+    const auto resources = std::ranges::find(image.kernels, function.name, &KernelResources::name);
+    if (resources == image.kernels.end()) {
+      throw Error(Verdict::judge_error, "the linker said nothing of " + short_name(function.name));
+    }
+    Kernel kernel{*resources, short_name(function.name), {}, function.max_threads};
+    for (const ptx::Variable& parameter : function.parameters) {
       kernel.parameters.push_back(
           {static_cast<std::uint32_t>(round_up(kernel.parameter_bytes(), parameter.alignment)),
            static_cast<std::uint32_t>(parameter.bytes)});

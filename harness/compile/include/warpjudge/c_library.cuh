@@ -48,7 +48,7 @@ typedef long int64_t;
 #define __unsigned_64 unsigned long
 #endif
 typedef long ssize_t;
-typedef long time_t;
+typedef int64_t time_t;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
