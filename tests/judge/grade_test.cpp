@@ -110,15 +110,12 @@ TEST(GpuTiming, EachSampleHasNewInputsAndIsChecked) {
 }
 
 TEST(GpuAndEmulator, WhatTheEmulatorLacksIsLeftToTheGpu) {
-  const std::string source =
-      "__global__ void k(const float* A, const float* B, float* C, int, int) {\n"
-      "  asm volatile(\"pmevent 1;\"); *C = *A * *B; }";
+  const std::string path = test_path("judge/data/tensor_core.cu");
   Options options = hadamard_on(Kind::emulator, "1x1");
-  options.block = Dim3{1};
-  EXPECT_TRUE(has_verdict(grade_source(source, options), Verdict::unsupported));
+  EXPECT_TRUE(has_verdict(grade_file(path, options), Verdict::unsupported));
   if (!has_gpu()) GTEST_SKIP() << "this machine has no GPU";
   options.device.kind = Kind::gpu;
-  const Report report = grade_source(source, options);
+  const Report report = grade_file(path, options);
   ASSERT_TRUE(has_verdict(report, Verdict::accepted));
   EXPECT_TRUE(contains(report.notes.front(), "on the GPU alone"));
 }
