@@ -46,7 +46,7 @@ void Block::arrive(Warp& warp) {
   });
   if (!is_whole) return;
 
-  record.work += cost::barrier;
+  record.work += cost::barrier + grid.shared.size() / 16;
   Barrier& barrier = barriers_[barrier_of(warp, first)];
   barrier.expected = operand_of(warp, first, 1);
   barrier.state.arrived |= bit(warp.index);

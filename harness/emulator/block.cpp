@@ -145,6 +145,10 @@ void Block::start(std::uint64_t block_number) {
   barriers_.fill({});
   alive_ = runnable_ = due_ = all_lanes >> (warp_size - warps.size());
   std::ranges::fill(shared, unwritten_shared);
+  for (const Region& region : grid.shared) {
+    if (region.spec.initialised)
+      std::fill_n(shared.begin() + region.position, region.spec.bytes, std::byte{});
+  }
   for (Warp& warp : warps) restart(warp);
   const ThreadPosition position{
       .grid = grid, .block_number = number, .block = coordinates(grid.blocks, number)};
@@ -154,8 +158,8 @@ void Block::start(std::uint64_t block_number) {
   }
   const std::uint64_t bytes = shared.size() + grid.threads.count() * program.root().frame_bytes;
   const std::uint64_t slots = program.cleared.size() + block_presets_.size();
-  record.work += cost::block_start + warps.size() * (cost::warp_start + slots / 2) +
-                 bytes / cost::warm_bytes_per_unit;
+  record.work += cost::block_start + grid.shared.size() +
+                 warps.size() * (cost::warp_start + slots / 2) + bytes / cost::warm_bytes_per_unit;
   if (observer != nullptr) observer->begin_block(*this);
 }
 

@@ -13,14 +13,19 @@ constexpr std::uint32_t access = 2;
 constexpr std::uint32_t near_line = 1;
 constexpr std::uint32_t far_line = 3;
 constexpr std::uint64_t cached_bytes = 8 << 20;
-/// For each stretch of a buffer whose records the checks fetch.
-constexpr std::uint32_t stripe = 4;
+/// The same for each stretch of a buffer whose records the checks fetch. They are four times its
+/// size.
+constexpr std::uint32_t near_stripe = 5;
+constexpr std::uint32_t far_stripe = 18;
+/// For each word where two accesses are not simply ordered.
+constexpr std::uint32_t conflict = 2;
+constexpr std::uint32_t local_lanes_per_unit = 4;
 constexpr std::uint32_t atomic = 16;
 constexpr std::uint32_t barrier = 3;
 /// For each group of a divergent warp, when the next to run is chosen.
 constexpr std::uint32_t group = 1;
 /// For each lane.
-constexpr std::uint32_t call = 3;
+constexpr std::uint32_t call = 4;
 constexpr std::uint32_t print = 60;
 constexpr std::uint32_t host_call = 20;
 constexpr std::uint32_t warp_start = 2;
@@ -34,7 +39,7 @@ constexpr std::uint32_t cold_bytes_per_unit = 32;
 
 /// Comparing lanes' accesses with the records of each word.
 constexpr std::uint64_t checked_words(std::uint32_t lanes, std::uint64_t words) {
-  return 1 + std::popcount(lanes) * words / 4;
+  return 1 + std::popcount(lanes) * words / 2;
 }
 
 /// New memory is cleared when it is first touched, a huge page at a time.

@@ -114,6 +114,9 @@ template <typename Word>
 void announce(const Access& access, const Lanes<Word>& addresses) {
   Block& block = *access.warp.block;
   if (access.region->space == Space::global) block.record.work += cost_of_lines(access, addresses);
+  // Each lane's local memory is apart from the others'.
+  if (access.region->space == Space::local)
+    block.record.work += std::popcount(access.lanes) / cost::local_lanes_per_unit;
   if (block.observer != nullptr) block.observer->access(access);
 }
 

@@ -12,7 +12,7 @@ namespace {
 using Kind = Operand::Kind;
 
 constexpr std::uint64_t max_variable_bytes = std::uint64_t{1} << 40;
-constexpr std::uint64_t max_initialised_bytes = std::uint64_t{1} << 28;
+constexpr std::uint64_t max_skipped_bytes = 1 << 16;
 constexpr std::uint64_t max_alignment = 1 << 20;
 constexpr std::size_t max_dimensions = 16;
 
@@ -88,7 +88,9 @@ class InitialiserReader {
 
   void read_element(std::uint64_t offset) {
     const std::uint64_t end = offset + element_bytes();
-    if (end > max_initialised_bytes) lexer_.fail("a smaller initialiser");
+    // Braces can skip far ahead, and a few bytes of text must not ask for much memory.
+    if (end > max_skipped_bytes + lexer_.since(start_).size() * 16)
+      lexer_.fail("a denser initialiser");
     if (variable_.initial.size() < end) variable_.initial.resize(end);
     if (lexer_.kind() == TokenKind::word) {
       variable_.relocations.push_back(read_address(offset));
@@ -112,6 +114,7 @@ class InitialiserReader {
   const Specifiers& type_;
   std::vector<std::uint64_t> strides_;
   Variable& variable_;
+  std::size_t start_ = lexer_.position();
 };
 
 }  // namespace

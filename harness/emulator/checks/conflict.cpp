@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "harness/emulator/costs.hpp"
 #include "harness/emulator/scheduler.hpp"
 
 namespace warpjudge::emulator {
@@ -51,7 +52,7 @@ WordCheck::Outcome WordCheck::examine(Record mine, Record earlier) const {
   // The thread that draws the last ticket knows that the others are done, and resets the counter.
   if (has_acquired_ && role == Role::write && is_atomic(earlier_role)) return Outcome::unrelated;
 
-  ++access_.warp.block->record.work;
+  access_.warp.block->record.work += cost::conflict;
   const unsigned lane = mine.thread() % warp_size;
   const auto report = [&](Hazard hazard) {
     reporter_.conflict(hazard, access_, lane, earlier,

@@ -104,7 +104,9 @@ void GlobalCheck::access(const Access& access) {
       is_watched_ && !spec.read_only && can_race(use.role, Space::global) && use.site != 0;
   std::uint64_t& work = access.warp.block->record.work;
   work += cost::checked_words(access.lanes, words_in(use.bytes));
-  for (Mask rest = access.lanes; rest != 0; work += cost::stripe) {
+  const std::uint32_t stripe_cost =
+      4 * spec.bytes > cost::cached_bytes ? cost::far_stripe : cost::near_stripe;
+  for (Mask rest = access.lanes; rest != 0; work += stripe_cost) {
     const std::uint64_t stripe = access.offsets[first_lane(rest)] / stripe_bytes;
     const Mask lanes = leading_lanes(access, rest, stripe);
     check_stripe(access, buffer, stripe, lanes, looks_for_races ? &check : nullptr);

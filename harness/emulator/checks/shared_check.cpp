@@ -29,7 +29,7 @@ void SharedCheck::begin_block() {
   std::ranges::fill(is_written_, 0);
   for (const Region& region : grid_.shared) {
     Variable& variable = variables_[region.id];
-    variable.unwritten_words = words_in(region.spec.bytes);
+    variable.unwritten_words = region.spec.initialised ? 0 : words_in(region.spec.bytes);
     variable.noted.clear();
   }
 }

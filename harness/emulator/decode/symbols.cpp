@@ -67,7 +67,8 @@ Location Symbols::locate_shared(const ptx::Variable& variable) {
       throw TooLarge{"shared variables"};
     program_.static_shared_bytes = position + variable.bytes;
     program_.shared.push_back({.spec = {.name = "the shared variable " + source_name(variable.name),
-                                        .bytes = variable.bytes},
+                                        .bytes = variable.bytes,
+                                        .initialised = !variable.initial.empty()},
                                .space = Space::shared,
                                .address = shared_address(index),
                                .position = static_cast<std::uint32_t>(position),

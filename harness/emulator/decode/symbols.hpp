@@ -32,11 +32,12 @@ class Symbols {
 
   /// With the operand's own offset added. Nothing for a register, a literal or an unknown name.
   std::optional<Location> locate(const ptx::Operand& operand);
+  /// Gives the variable a place, if it has none yet.
+  Location locate_shared(const ptx::Variable& variable);
 
  private:
   Field add_to_frame(const ptx::Variable& variable);
   std::optional<Location> locate_name(const ptx::Operand& operand);
-  Location locate_shared(const ptx::Variable& variable);
 
   const LoadedModule& module_;
   Program& program_;

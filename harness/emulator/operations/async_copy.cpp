@@ -91,6 +91,11 @@ void commit(const Instruction& /*instruction*/, Warp& warp, Mask lanes) {
   for (const unsigned lane : each(lanes)) ++warp.committed_copy_groups[lane];
 }
 
+void forget_landed(Warp& warp) {
+  warp.block->record.work += warp.copies.size() * 2 * cost::access;
+  std::erase_if(warp.copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+}
+
 /// `immediate` is how many of the latest groups may stay in flight.
 void wait(const Instruction& instruction, Warp& warp, Mask lanes) {
   for (PendingCopy& copy : warp.copies) {
@@ -101,8 +106,12 @@ void wait(const Instruction& instruction, Warp& warp, Mask lanes) {
     }
     land(warp, copy, due);
   }
-  warp.block->record.work += warp.copies.size() * 2 * cost::access;
-  std::erase_if(warp.copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+  forget_landed(warp);
+}
+
+void land_all(const Instruction& /*instruction*/, Warp& warp, Mask lanes) {
+  for (PendingCopy& copy : warp.copies) land(warp, copy, lanes & copy.lanes);
+  forget_landed(warp);
 }
 
 void decode_commit(Decoder& decoder) { decoder.emit(commit, {}, 2); }
@@ -112,19 +121,16 @@ void decode_wait(Decoder& decoder) {
   decoder.emit(wait, {}).immediate = decoder.operand(0).value;
 }
 
-void decode_wait_all(Decoder& decoder) {
-  decode_commit(decoder);
-  decoder.emit(wait, {});
-}
-
 constexpr auto rows = std::to_array<Row>({
     {"cp.async.ca|cg.shared|shared::cta.global.*", decode_copy},
     {"cp.async.commit_group", decode_commit},
     {"cp.async.wait_group", decode_wait},
-    {"cp.async.wait_all", decode_wait_all},
+    {"cp.async.wait_all", emit_wait_for_copies},
 });
 
 }  // namespace
+
+void emit_wait_for_copies(Decoder& decoder) { decoder.emit(land_all, {}); }
 
 Rows async_copy_rows() { return rows; }
 

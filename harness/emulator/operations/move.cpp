@@ -115,7 +115,7 @@ constexpr auto rows = std::to_array<Row>({
     {"isspacep.const", decode_space_test<Space::constant>},
     {"isspacep.local", decode_space_test<Space::local>},
     {"isspacep.param", decode_space_test<Space::param>},
-    {"isspacep.shared|shared::cta", decode_space_test<Space::shared>},
+    {"isspacep.shared|shared::cta|shared::cluster", decode_space_test<Space::shared>},
     {"createpolicy.*.b64", decode_cache_policy},
 });
 

@@ -14,6 +14,10 @@ Rows move_rows();
 Rows load_store_rows();
 Rows atomic_rows();
 Rows async_copy_rows();
+Rows memory_barrier_rows();
+
+/// Emits what lands all of a thread's asynchronous copies, committed or not.
+void emit_wait_for_copies(Decoder& decoder);
 
 /// The slot that holds a special register such as %tid.x. Throws Refusal for an unknown one.
 SizedSlot special_register(Decoder& decoder, std::string_view name);

@@ -2,6 +2,7 @@
 
 #include "harness/emulator/block.hpp"
 #include "harness/emulator/decode/register_file.hpp"
+#include "harness/emulator/decode/symbols.hpp"
 #include "harness/emulator/operations/operations.hpp"
 
 namespace warpjudge::emulator {
@@ -86,6 +87,17 @@ SizedSlot special_register(Decoder& decoder, std::string_view name) {
     const Slot slot = decoder.scratch(type_of<std::uint64_t>);
     decoder.emit(read_clock, {slot}, 2).immediate = clock - clocks.begin();
     return {slot, Width::wide};
+  }
+  if (name == "%reserved_smem_offset_1") {
+    // Cooperative groups count on this being zero, for tiles of more than one warp.
+    static const ptx::Variable reserved{.name = "that the driver reserves",
+                                        .space = Space::shared,
+                                        .bytes = 1024,
+                                        .alignment = 16,
+                                        .initial = {std::byte{}}};
+    return {decoder.constant(decoder.context().symbols.locate_shared(reserved).offset,
+                             type_of<uint32_t>),
+            Width::narrow};
   }
   const auto* const special = std::ranges::find(specials, name, &Special::name);
   Decoder::require(special != specials.end());

@@ -213,3 +213,32 @@ KERNEL(late_race) {
   if (buggy && blockIdx.x == gridDim.x - 1) sum += out[threadIdx.x];
   out[THREAD] += sum;
 }
+
+KERNEL(memory_barrier) {
+  __shared__ unsigned long long barrier;
+  __shared__ int tile[128];
+  const auto at = static_cast<unsigned>(__cvta_generic_to_shared(&barrier));
+  if (threadIdx.x == 0) asm volatile("mbarrier.init.shared.b64 [%0], 128;" ::"r"(at) : "memory");
+  __syncthreads();
+  const auto to = static_cast<unsigned>(__cvta_generic_to_shared(&tile[threadIdx.x]));
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(to), "l"(in + THREAD) : "memory");
+  asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(at) : "memory");
+  unsigned long long token;
+  asm volatile("mbarrier.arrive.shared.b64 %0, [%1];" : "=l"(token) : "r"(at) : "memory");
+  for (int is_done = buggy; is_done == 0;) {
+    asm volatile("{.reg .pred p; mbarrier.try_wait.shared.b64 p, [%1], %2; selp.b32 %0, 1, 0, p;}"
+                 : "=r"(is_done)
+                 : "r"(at), "l"(token)
+                 : "memory");
+  }
+  out[THREAD] = tile[127 - threadIdx.x];
+}
+
+KERNEL(two_warp_tile) {
+  __shared__ int tile[128];
+  const auto group =
+      cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block());
+  tile[threadIdx.x] = in[THREAD];
+  if (!buggy) group.sync();
+  out[THREAD] = tile[threadIdx.x ^ 32];
+}
