@@ -9,6 +9,6 @@
 using namespace std;
 
 extern "C" void solve(const float* A, const float* B, float* C, int M, int N) {
-  printf("%u\n", uint32_t{7});
+  printf("%d\n", min(M, N));
   multiply(A, B, C, M * N);
 }
