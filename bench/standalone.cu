@@ -6,6 +6,7 @@
 // A launcher must not synchronise, because it is called behind the gate.
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -71,10 +72,12 @@ class Stopwatch {
     check(cudaDeviceSynchronize());
     sweep<<<16 * card.multiProcessorCount, 256>>>(lines_, line_count_);
     const unsigned ticket = *opened_ + 1;
+    const auto settled = std::chrono::steady_clock::now() + std::chrono::microseconds(300);
     gate<<<1, 1>>>(opened_, ticket);
     check(cudaEventRecord(start_));
     work();
     check(cudaEventRecord(end_));
+    while (std::chrono::steady_clock::now() < settled) continue;
     *static_cast<volatile unsigned*>(opened_) = ticket;
     check(cudaDeviceSynchronize());
     float milliseconds;

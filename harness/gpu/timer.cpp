@@ -15,6 +15,9 @@ namespace {
 
 /// Well under the length of the driver's launch queue, which makes the host wait when it is full.
 constexpr std::size_t max_segment_operations = 256;
+/// The first gate stays shut this long, so that the sweep has ended and memory is idle. Otherwise
+/// the state that work starts in depends on how fast the host was, and medians wander by over 1%.
+constexpr double settling_seconds = 300e-6;
 constexpr double gate_patience_seconds = 0.05;
 /// A gate that runs out of patience this often is one that the platform cannot queue work behind.
 constexpr int max_stalls_in_a_row = 3;
@@ -85,7 +88,8 @@ CUresult Timer::run_segment(const std::vector<Operation>& operations, bool gated
     if (status == CUDA_SUCCESS) status = step();
   };
 
-  if (!std::exchange(cache_is_cold_, true)) {
+  const bool is_first = !std::exchange(cache_is_cold_, true);
+  if (is_first) {
     then([&] { return launch(sweep_, sweep_blocks_, 256, sweep_lines_.get(), sweep_count_); });
   }
   const Clock::time_point closed = Clock::now();
@@ -95,6 +99,7 @@ CUresult Timer::run_segment(const std::vector<Operation>& operations, bool gated
   for (const Operation& operation : operations) then(operation);
   then([&] { return driver().cuEventRecord(end_.get(), nullptr); });
   if (gated) {
+    while (is_first && seconds_since(closed) < settling_seconds) continue;
     *static_cast<volatile unsigned*>(opened_.get()) = ticket_;
     stalls_in_a_row_ = seconds_since(closed) < gate_patience_seconds ? 0 : stalls_in_a_row_ + 1;
     if (stalls_in_a_row_ == max_stalls_in_a_row) opened_on_device_ = 0;
