@@ -26,6 +26,7 @@ int dispatch(const Arguments& arguments) {
   static const std::map<std::string, int (*)(const Arguments&)> commands{
       {"compile", compile_command},
       {"doctor", doctor_command},
+      {"problem", problem_command},
   };
   if (arguments.empty()) return grade_command(arguments);
   const Arguments rest(arguments.begin() + 1, arguments.end());

@@ -14,5 +14,6 @@ int run_command(const Arguments& arguments);
 int grade_command(const Arguments& arguments);
 int compile_command(const Arguments& arguments);
 int doctor_command(const Arguments& arguments);
+int problem_command(const Arguments& arguments);
 
 }  // namespace warpjudge

@@ -19,6 +19,7 @@ namespace fs = std::filesystem;
 constexpr const char* footer =
     "Other commands, each with its own --help:\n"
     "  runner compile SUBMISSION   diagnostics, registers, shared memory and PTX\n"
+    "  runner problem COMMAND      list, show, starter, new or check\n"
     "  runner doctor               what works on this machine, and how to mend the rest\n"
     "\n"
     "Exit codes: 0 accepted; 1 the submission failed; 2 a bad request or problem;\n"

@@ -59,6 +59,7 @@ class Exam {
       if (result.has_failed() && (!plan_.has_points() || result.verdict == Verdict::time_limit))
         break;
     }
+    report_.run_seconds = plan_.time_limit_seconds - seconds_left;
     if (examiner_ && !examiner_->has_shared_buffers()) {
       report_.notes.emplace_back(
           "Buffers were copied through host memory instead of shared, and the inputs compared "

@@ -72,8 +72,10 @@ std::vector<std::string> block_defines(const Fit& fit, const Submission& submiss
 /// Sites differ in their maths, and the same C++ signature can stand for either.
 void try_other_signatures(Machine& machine, const Problem& problem, const Plan& failed,
                           const Options& options, Report& report) {
-  if (report.verdict != Verdict::wrong_answer || !options.input.empty() || !options.size.empty())
-    return;
+  // Where they differ in their shapes, the first sign is often an access out of bounds.
+  const bool may_be_misread =
+      report.verdict == Verdict::wrong_answer || report.verdict == Verdict::memory_error;
+  if (!may_be_misread || !options.input.empty() || !options.size.empty()) return;
   const Program& program = failed.setup.program;
   for (const Fit& fit : find_fits(problem.signatures, program, {.kernel = options.kernel})) {
     if (fit.signature == failed.fit.signature || fit.entry.symbol != failed.fit.entry.symbol)

@@ -89,9 +89,9 @@ void Oracle::stage(const Case& of_case, bool for_estimate) {
     buffer.address = allocate(spec);
     slots_.push_back(buffer.address);
     if (for_estimate || !declared.is_written()) continue;
-    if (!value.expected && kernels_.signature.has_reference()) {
-      buffer.expected = allocate({"the expected " + declared.name, buffer.elements * 8});
-    }
+    if (!value.expected && !kernels_.signature.has_reference()) continue;
+    buffer.expected = allocate({"the expected " + declared.name, buffer.elements * 8});
+    if (value.expected) device_->write(buffer.expected, value.expected->bytes);
     if (!declared.tolerance.scale.empty()) {
       buffer.scales = allocate({"the scales of " + declared.name, buffer.elements * 8});
     }
@@ -121,21 +121,24 @@ void Oracle::fill(const Buffer& buffer, const Draw& draw) {
 }
 
 void Oracle::expect() {
-  const bool is_needed =
-      std::ranges::any_of(buffers_, [](const Buffer& buffer) { return buffer.expected != 0; });
-  const std::vector<Address> results =
-      reference_ && is_needed ? run_reference() : std::vector<Address>();
+  const auto is_computed = [this](const Buffer& buffer) {
+    return buffer.expected != 0 && !case_->values[buffer.argument].expected;
+  };
+  const std::vector<Address> results = reference_ && std::ranges::any_of(buffers_, is_computed)
+                                           ? run_reference()
+                                           : std::vector<Address>();
   for (std::size_t i = 0; i < buffers_.size(); ++i) {
     const Buffer& buffer = buffers_[i];
-    if (buffer.expected != 0) {
+    if (is_computed(buffer)) {
       Task task = task_for(buffer, buffer.expected);
       if (reference_) task.expected = results[i];
       compute(ProblemSource::expect(buffer.argument), task,
               reference_ ? "" : argument(buffer).reference);
     }
     if (buffer.scales != 0) {
-      compute(ProblemSource::scale(buffer.argument), task_for(buffer, buffer.scales),
-              argument(buffer).tolerance.scale);
+      Task task = task_for(buffer, buffer.scales);
+      task.expected = buffer.expected;
+      compute(ProblemSource::scale(buffer.argument), task, argument(buffer).tolerance.scale);
     }
   }
   for (std::size_t i = 0; i < results.size(); ++i) {
@@ -170,7 +173,7 @@ Task Oracle::task_for(const Buffer& buffer, Address elements) const {
 }
 
 void Oracle::compute(const std::string& kernel, Task task, const std::string& code) {
-  task.in_teams = is_gpu_ && has_identifier(code, "sum") && task.count <= max_outputs_in_teams &&
+  task.in_teams = has_identifier(code, "sum") && task.count <= max_outputs_in_teams &&
                   case_->bytes >= task.count * least_bytes_for_a_team;
   launch(kernel, task);
 }
@@ -198,18 +201,26 @@ void Oracle::wait() {
 std::vector<Comparison> Oracle::check() {
   std::vector<Comparison> wrong;
   for (const Buffer& buffer : buffers_) {
-    const Argument& declared = argument(buffer);
-    const std::optional<Array>& literal = case_->values[buffer.argument].expected;
-    if (!declared.is_written() || (!literal && buffer.expected == 0)) continue;
-    if (is_gpu_ && !literal && is_right_on_device(buffer)) continue;
-    Comparison comparison{
-        buffer.argument, buffer.binding.spec.shape, download(buffer),
-        literal ? *literal : read(buffer.expected, widened(declared.type), buffer.elements)};
-    if (buffer.scales != 0)
-      comparison.scales = read(buffer.scales, NumberType::f64, buffer.elements);
-    if (!compare(declared, comparison)) wrong.push_back(std::move(comparison));
+    if (buffer.expected == 0 || (is_gpu_ && is_right_on_device(buffer))) continue;
+    Comparison comparison = comparison_of(buffer);
+    if (!compare(argument(buffer), comparison)) wrong.push_back(std::move(comparison));
   }
   return wrong;
+}
+
+std::vector<Comparison> Oracle::outputs() {
+  std::vector<Comparison> all;
+  for (const Buffer& buffer : buffers_) {
+    if (buffer.expected != 0) all.push_back(comparison_of(buffer));
+  }
+  return all;
+}
+
+Comparison Oracle::comparison_of(const Buffer& buffer) {
+  Comparison comparison{buffer.argument, buffer.binding.spec.shape, download(buffer),
+                        read(buffer.expected, widened(argument(buffer).type), buffer.elements)};
+  if (buffer.scales != 0) comparison.scales = read(buffer.scales, NumberType::f64, buffer.elements);
+  return comparison;
 }
 
 /// Spares a right answer the trip over PCIe.

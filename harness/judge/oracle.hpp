@@ -46,8 +46,12 @@ class Oracle {
   void stage(const Case& of_case, bool for_estimate = false);
   /// Fills the inputs, poisons the outputs and works out what they should become.
   void prepare(const Draw& draw);
+  /// Works that out again, from what the inputs hold now.
+  void expect();
   /// The outputs that are not right.
   std::vector<Comparison> check();
+  /// Each output beside what it should be, not yet compared.
+  std::vector<Comparison> outputs();
 
   Array download(const Buffer& buffer);
   const std::vector<Buffer>& buffers() const { return buffers_; }
@@ -60,8 +64,8 @@ class Oracle {
   void launch(const std::string& kernel, const Task& task);
   void compute(const std::string& kernel, Task task, const std::string& code);
   void fill(const Buffer& buffer, const Draw& draw);
-  void expect();
   std::vector<Address> run_reference();
+  Comparison comparison_of(const Buffer& buffer);
   bool is_right_on_device(const Buffer& buffer);
   Array read(Address address, NumberType type, std::uint64_t count);
   void wait();

@@ -111,6 +111,11 @@ void ProblemSource::add_kernel(const std::string& name, const Argument& argument
   std::string locals = "const warpjudge::Team team_ = element_.team; ";
   if (label == "data")
     locals += "warpjudge::Random random{task_.key + element_.offset * 0xd1342543de82ef95}; ";
+  if (label == "scale" &&
+      std::ranges::count(signature_.arguments, "expected", &Argument::name) == 0) {
+    locals +=
+        "const double expected = warpjudge::Widened<double>{task_.expected}[element_.offset]; ";
+  }
   for (std::size_t d = 0; d < argument.indices.size(); ++d) {
     locals += fmt::format("const Index {} = element_.indices[{}]; ", argument.indices[d], d);
   }

@@ -131,6 +131,8 @@ struct Report {
   double score = 0;
   double max_score = 1;
   std::optional<double> compile_ms;
+  /// What the checked cases took of the time limit, by the device's own clock.
+  double run_seconds = 0;
   /// Those that belong to no one case.
   std::vector<Finding> findings;
   std::vector<CaseReport> cases;

@@ -99,8 +99,12 @@ std::vector<std::string> bundled_files(const std::vector<std::string>& hiding) {
 
 }  // namespace
 
+std::vector<std::string> own_problem_files(const std::string& folder) {
+  return files_in(folder, Verdict::invalid_request);
+}
+
 std::vector<std::string> problem_files(const std::string& folder) {
-  std::vector<std::string> files = files_in(folder, Verdict::invalid_request);
+  std::vector<std::string> files = own_problem_files(folder);
   for (std::string& file : bundled_files(files)) files.push_back(std::move(file));
   return files;
 }
@@ -114,13 +118,20 @@ std::string find_problem(const std::string& name_or_path, const std::string& fol
     throw Error(Verdict::invalid_request, fmt::format("there is no problem file {}", name_or_path));
   }
   // A name wins over a file of that name in the current folder, such as a program built there.
-  const std::vector<std::string> own = files_in(folder, Verdict::invalid_request);
+  const std::vector<std::string> own = own_problem_files(folder);
   Search search(name_or_path);
   std::string found = search.among(own);
   if (found.empty()) found = search.among(bundled_files(own));
   if (!found.empty()) return found;
   if (!is_file) search.fail();
   return name_or_path;
+}
+
+std::string examples_folder(const std::string& problem_path, const std::string& name) {
+  const fs::path folder = fs::path(problem_path).parent_path();
+  const bool is_in_problems =
+      fs::absolute(problem_path).lexically_normal().parent_path().filename() == "problems";
+  return (folder / (is_in_problems ? ".." : ".") / "submissions" / name).lexically_normal();
 }
 
 }  // namespace warpjudge

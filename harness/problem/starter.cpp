@@ -3,11 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
 #include <map>
 
 #include "harness/base/error.hpp"
 #include "harness/base/installation.hpp"
 #include "harness/base/text.hpp"
+#include "harness/problem/catalog.hpp"
 #include "harness/problem/describe.hpp"
 #include "harness/problem/formula.hpp"
 #include "harness/problem/limits.hpp"
@@ -16,6 +21,8 @@
 
 namespace warpjudge {
 namespace {
+
+namespace fs = std::filesystem;
 
 using Words = std::map<std::string, std::string, std::less<>>;
 
@@ -148,6 +155,31 @@ std::string new_problem_text(const std::string& name) {
                             in_quotes(name)));
   }
   return fill_template("problem.json", {{"FILL_NAME", name}});
+}
+
+std::vector<NewFile> new_problem_files(const std::string& name, const std::string& folder) {
+  const std::string path = fs::path(folder) / (name + ".json");
+  const fs::path examples = examples_folder(path, name);
+  return {{path, new_problem_text(name)},
+          {examples / "accepted/plain.cu", fill_template("plain.cu", {})},
+          {examples / "wrong_answer/one_block.cu", fill_template("one_block.cu", {})}};
+}
+
+void create_files(const std::vector<NewFile>& files) {
+  std::error_code ignored;
+  for (const NewFile& file : files) {
+    if (!fs::exists(fs::symlink_status(file.path, ignored))) continue;
+    throw Error(Verdict::invalid_request,
+                fmt::format("{} exists. Remove it, or choose another name", file.path));
+  }
+  for (const NewFile& file : files) {
+    fs::create_directories(fs::path(file.path).parent_path(), ignored);
+    std::FILE* stream = std::fopen(file.path.c_str(), "wxe");
+    const bool is_written = stream != nullptr && std::fputs(file.text.c_str(), stream) >= 0;
+    if (stream != nullptr && std::fclose(stream) == 0 && is_written) continue;
+    throw Error(Verdict::invalid_request,
+                fmt::format("cannot write {}: {}", file.path, std::strerror(errno)));
+  }
 }
 
 }  // namespace warpjudge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "harness/problem/problem.hpp"
 
@@ -12,5 +13,17 @@ std::string starter_source(const Problem& problem, const Signature& signature);
 /// The JSON of a small, complete problem to edit. Throws invalid_request unless the name is made of
 /// letters, digits, '-' and '_'.
 std::string new_problem_text(const std::string& name);
+
+struct NewFile {
+  std::string path;
+  std::string text;
+};
+
+/// That problem in `folder`, then a right and a wrong example for it.
+std::vector<NewFile> new_problem_files(const std::string& name, const std::string& folder);
+
+/// Writes the files and makes their folders. Throws invalid_request, and writes nothing, if one of
+/// them exists.
+void create_files(const std::vector<NewFile>& files);
 
 }  // namespace warpjudge

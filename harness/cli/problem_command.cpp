@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "harness/base/error.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/cli/commands.hpp"
+#include "harness/cli/flags.hpp"
+#include "harness/cli/output.hpp"
+#include "harness/judge/proof.hpp"
+#include "harness/problem/catalog.hpp"
+#include "harness/problem/describe.hpp"
+#include "harness/problem/load.hpp"
+#include "harness/problem/spelling.hpp"
+#include "harness/problem/starter.hpp"
+#include "harness/report/json.hpp"
+#include "harness/report/problems.hpp"
+#include "harness/report/text.hpp"
+
+namespace warpjudge {
+namespace {
+
+constexpr const char* footer =
+    "Commands, each with its own --help:\n"
+    "  runner problem list                the problems on offer\n"
+    "  runner problem show NAME           a problem's statement, signatures and cases\n"
+    "  runner problem starter NAME        a .cu file to fill in\n"
+    "  runner problem new NAME            a small problem and its examples, to edit\n"
+    "  runner problem check [NAME|FILE…]  prove that problems are sound";
+
+void add_folder(Parser& parser, std::string& folder) {
+  parser.add("--problems", folder, "DIR", "Look for problems here first");
+}
+
+/// One problem and one of its signatures.
+class Choice {
+ public:
+  explicit Choice(Parser& parser) {
+    parser.add("problem", name_, "NAME|FILE", "A problem's name, or its file");
+    parser.add("--signature", signature_, "NAME", "The signature to use, in place of the first");
+    add_folder(parser, folder_);
+  }
+
+  std::string path() const {
+    if (!name_.empty()) return find_problem(name_, folder_);
+    throw Error(Verdict::invalid_request, "name a problem. `runner problem list` shows them all");
+  }
+
+  const Signature& signature_of(const Problem& problem) const {
+    std::vector<std::string> names;
+    for (const Signature& signature : problem.signatures) {
+      if (signature_.empty() || folded(signature.name) == folded(signature_)) return signature;
+      names.push_back(signature.name);
+    }
+    throw Error(Verdict::invalid_request,
+                fmt::format("--signature: the problem has none named {}. {}", in_quotes(signature_),
+                            suggest(signature_, names)));
+  }
+
+ private:
+  std::string name_;
+  std::string signature_;
+  std::string folder_;
+};
+
+int list(const Arguments& arguments) {
+  Parser parser("runner problem list", "Lists the problems, each with its title and signatures.");
+  std::string folder;
+  add_folder(parser, folder);
+  Destination destination(parser);
+  parser.parse(arguments);
+  const std::vector<std::string> files = problem_files(folder);
+  std::vector<Problem> problems(files.size());
+  std::ranges::transform(files, problems.begin(), load_problem);
+  destination.open(files);
+  destination.write(destination.is_json() ? write_json(problems) : write_text(problems));
+  return 0;
+}
+
+int show(const Arguments& arguments) {
+  Parser parser("runner problem show", "Shows all that a solver may know about a problem.");
+  Choice choice(parser);
+  Destination destination(parser);
+  parser.parse(arguments);
+  const std::string path = choice.path();
+  const Problem problem = load_problem(path);
+  const Signature& signature = choice.signature_of(problem);
+  destination.open({path});
+  destination.write(destination.is_json() ? write_json(problem, signature.name)
+                                          : printable(describe_problem(problem, signature)));
+  return 0;
+}
+
+int starter(const Arguments& arguments) {
+  Parser parser("runner problem starter", "Prints a .cu file to fill in.");
+  Choice choice(parser);
+  std::string output;
+  parser.add("--output", output, "FILE", "Write a new file instead of to standard output");
+  parser.parse(arguments);
+  const Problem problem = load_problem(choice.path());
+  const std::string source = printable(starter_source(problem, choice.signature_of(problem)));
+  if (output.empty() || output == "-") {
+    fmt::print("{}", source);
+  } else {
+    create_files({{output, source}});
+  }
+  return 0;
+}
+
+int create(const Arguments& arguments) {
+  Parser parser("runner problem new",
+                "Writes a small, sound problem and its examples, to edit. Overwrites nothing.");
+  std::string name;
+  std::string folder = "problems";
+  parser.add("name", name, "NAME", "The new problem's name");
+  parser.add("--problems", folder, "DIR", "Where the problem goes; the default is ./problems");
+  Destination destination(parser);
+  parser.parse(arguments);
+  const std::vector<NewFile> files = new_problem_files(name, folder);
+  std::vector<std::string> paths(files.size());
+  std::ranges::transform(files, paths.begin(), &NewFile::path);
+  destination.open(paths);
+  create_files(files);
+  const nlohmann::ordered_json json{{"format", report_format}, {"files", paths}};
+  destination.write(destination.is_json()
+                        ? json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n"
+                        : fmt::format("Wrote {}\nEdit them, then run: runner problem check {}\n",
+                                      fmt::join(paths, "\n      "), paths.front()));
+  return 0;
+}
+
+int check(const Arguments& arguments) {
+  Parser parser("runner problem check",
+                "Proves that problems are sound: their references, tolerances, sizes and examples.",
+                "Exit codes: 0 all are sound; 2 one is not, or a bad request; 3 the judge failed.");
+  std::vector<std::string> names;
+  std::string folder;
+  std::string seed;
+  parser.add("problems", names, "NAME|FILE", "The default is all in --problems, or all bundled");
+  add_folder(parser, folder);
+  parser.add("--seed", seed, "N", "Check with other data");
+  DeviceFlags device(parser);
+  Destination destination(parser);
+  parser.parse(arguments);
+  const ProofOptions options{device.read(), parse_number<std::uint64_t>(seed)};
+  if (!seed.empty() && !options.seed) {
+    throw Error(
+        Verdict::invalid_request,
+        fmt::format("--seed: {} is not a whole number from 0 to 2^64 - 1", in_quotes(seed)));
+  }
+  std::vector<std::string> files;
+  if (names.empty()) files = folder.empty() ? problem_files("") : own_problem_files(folder);
+  for (const std::string& name : names) files.push_back(find_problem(name, folder));
+  if (files.empty()) throw Error(Verdict::invalid_request, folder + " holds no problem");
+  destination.open(files);
+
+  const bool is_batch = names.size() != 1;
+  bool are_sound = true;
+  for (const std::string& file : files) {
+    const Proof proof = prove(file, options);
+    are_sound = are_sound && proof.is_sound();
+    destination.write(destination.is_json() ? write_json(proof, is_batch)
+                                            : write_text(proof, is_batch));
+  }
+  return are_sound ? 0 : exit_code(Verdict::invalid_problem);
+}
+
+}  // namespace
+
+int problem_command(const Arguments& arguments) {
+  static const std::map<std::string, int (*)(const Arguments&)> commands{
+      {"list", list}, {"show", show}, {"starter", starter}, {"new", create}, {"check", check}};
+  const std::string word = arguments.empty() ? "" : arguments.front();
+  if (const auto command = commands.find(word); command != commands.end()) {
+    return command->second({arguments.begin() + 1, arguments.end()});
+  }
+  const std::vector<std::string> names{"list", "show", "starter", "new", "check"};
+  if (word == "-h" || word == "--help" || word == "--version") {
+    Parser("runner problem", "Lists, shows, makes and checks problems.", footer).parse({word});
+  }
+  throw Error(Verdict::invalid_request,
+              word.empty() || word.starts_with('-')
+                  ? fmt::format("`runner problem` needs a command first: {}", listed(names, "or"))
+                  : fmt::format("`runner problem` has no command {}. {}", in_quotes(word),
+                                suggest(word, names)));
+}
+
+}  // namespace warpjudge

@@ -1,0 +1,197 @@
+#include "harness/report/problems.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "harness/problem/describe.hpp"
+#include "harness/problem/prototype.hpp"
+#include "harness/problem/spelling.hpp"
+#include "harness/report/json.hpp"
+#include "harness/report/text.hpp"
+
+namespace warpjudge {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Larger literals are data, and no longer examples.
+constexpr std::size_t longest_example = 1024;
+
+std::string dump(const Json& json, bool on_one_line = false) {
+  return json.dump(on_one_line ? -1 : 2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json number(NumberType type, Number value) {
+  const std::string text = format_number(type, value);
+  return std::isfinite(value) && Json::accept(text) ? Json::parse(text) : Json(text);
+}
+
+void add_numbers(Json& json, const Argument& argument, const std::optional<Array>& array) {
+  if (!array || array->size() > longest_example) return;
+  for (std::size_t i = 0; i < array->size(); ++i) {
+    json[argument.name].push_back(number(argument.type, array->at(i)));
+  }
+}
+
+Json to_json(const Signature& signature, const std::vector<Case>& cases) {
+  Json list = Json::array();
+  for (const Case& test : cases) {
+    Json sizes = Json::object();
+    Json inputs;
+    Json outputs;
+    for (std::size_t i = 0; i < test.values.size(); ++i) {
+      const Argument& argument = signature.arguments[i];
+      if (argument.is_array()) {
+        add_numbers(inputs, argument, test.values[i].given);
+        add_numbers(outputs, argument, test.values[i].expected);
+      } else {
+        sizes[argument.name] = number(argument.type, test.values[i].given->at(0));
+      }
+    }
+    Json json = test.hidden ? Json{{"hidden", true}} : Json{{"sizes", sizes}};
+    if (!inputs.is_null()) json["inputs"] = inputs;
+    if (!outputs.is_null()) json["outputs"] = outputs;
+    if (test.points) json["points"] = *test.points;
+    list.push_back(json);
+  }
+  return list;
+}
+
+Json to_json(const Argument& argument) {
+  static constexpr std::array roles{"input", "output", "inout"};
+  Json json{{"name", argument.name}, {"type", cuda_name(argument.type)}};
+  if (!argument.formulas.empty()) json["value"] = argument.formulas;
+  if (!argument.is_array()) return json;
+  json["shape"] = argument.shape;
+  json["role"] = roles.at(static_cast<std::size_t>(argument.role));
+  if (argument.starts_zeroed) json["initial"] = "zero";
+  if (argument.host_readable) json["host_readable"] = true;
+  if (argument.is_written() && is_floating(argument.type)) {
+    json["tolerance"] = {{"absolute", argument.tolerance.absolute},
+                         {"relative", argument.tolerance.relative},
+                         {"scaled", !argument.tolerance.scale.empty()}};
+  }
+  return json;
+}
+
+Json heading_of(const Problem& problem) {
+  Json json{{"name", problem.name},
+            {"title", problem.title},
+            {"aliases", problem.aliases},
+            {"hash", problem.hash}};
+  for (const Signature& signature : problem.signatures) {
+    json["signatures"].push_back({{"name", signature.name}, {"call", prototype(signature)}});
+  }
+  return json;
+}
+
+std::string summary_of(const Proof& proof) {
+  const std::size_t failures = proof.count(Claim::Status::fails);
+  const std::size_t warnings = proof.count(Claim::Status::doubtful);
+  const auto counted = [](std::size_t count, std::string_view thing) {
+    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+  };
+  return fmt::format("{} is {}{}{}.", proof.name,
+                     failures == 0 ? "sound" : "not sound: " + counted(failures, "failure"),
+                     proof.device.empty() ? "" : " on the " + proof.device,
+                     warnings == 0 ? "" : ", with " + counted(warnings, "warning"));
+}
+
+std::string write_part(const Proof::Part& part, bool in_brief) {
+  static constexpr std::array labels{"ok", "warning", "FAILED"};
+  std::string text;
+  for (const Claim& claim : part.claims) {
+    if (in_brief && claim.status == Claim::Status::holds) continue;
+    text += fmt::format("  {:<8} {}\n", labels.at(static_cast<std::size_t>(claim.status)),
+                        claim.message);
+    if (!claim.hint.empty()) text += fmt::format("  {:<8} {}\n", "", claim.hint);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string write_json(const std::vector<Problem>& problems) {
+  Json json{{"format", report_format}, {"problems", Json::array()}};
+  for (const Problem& problem : problems) json["problems"].push_back(heading_of(problem));
+  return dump(json);
+}
+
+std::string write_text(const std::vector<Problem>& problems) {
+  std::size_t name_width = 0;
+  std::size_t title_width = 0;
+  for (const Problem& problem : problems) {
+    name_width = std::max(name_width, problem.name.size());
+    title_width = std::max(title_width, problem.title.size());
+  }
+  std::string text;
+  for (const Problem& problem : problems) {
+    std::vector<std::string> signatures;
+    for (const Signature& signature : problem.signatures) signatures.push_back(signature.name);
+    text += fmt::format("{:<{}}  {:<{}}  {}\n", problem.name, name_width, problem.title,
+                        title_width, fmt::join(signatures, ", "));
+  }
+  return printable(text);
+}
+
+std::string write_json(const Problem& problem, const std::string& signature) {
+  const Problem shown = public_part(problem);
+  const Signature& chosen = *std::ranges::find(shown.signatures, signature, &Signature::name);
+  Json json{{"format", report_format}};
+  json.update(heading_of(shown));
+  json["statement"] = shown.statement;
+  json["limits"] = {{"time_seconds", shown.time_limit_seconds},
+                    {"memory_mib", shown.memory_limit_bytes >> 20}};
+  json["signature"] = chosen.name;
+  for (const Argument& argument : chosen.arguments) json["arguments"].push_back(to_json(argument));
+  json["conditions"] = chosen.conditions;
+  json["tests"] = to_json(chosen, chosen.tests);
+  json["benchmarks"] = to_json(chosen, chosen.benchmarks);
+  return dump(json);
+}
+
+std::string write_json(const Proof& proof, bool on_one_line) {
+  static constexpr std::array statuses{"ok", "warning", "failed"};
+  Json json{{"format", report_format},
+            {"sound", proof.is_sound()},
+            {"summary", summary_of(proof)},
+            {"problem", {{"name", proof.name}, {"file", proof.path}}}};
+  if (!proof.hash.empty()) {
+    json["problem"]["hash"] = proof.hash;
+    json["device"] = {{"kind", proof.is_gpu ? "gpu" : "emulator"}, {"name", proof.device}};
+    json["seed"] = std::to_string(proof.seed);
+  }
+  for (const Proof::Part& part : proof.parts) {
+    for (const Claim& claim : part.claims) {
+      Json entry{{"status", statuses.at(static_cast<std::size_t>(claim.status))},
+                 {"kind", claim.kind},
+                 {"message", claim.message}};
+      if (!claim.hint.empty()) entry["hint"] = claim.hint;
+      if (!part.signatures.empty()) entry["signatures"] = part.signatures;
+      json["checks"].push_back(entry);
+    }
+  }
+  return dump(json, on_one_line);
+}
+
+std::string write_text(const Proof& proof, bool in_brief) {
+  std::string text;
+  for (const Proof::Part& part : proof.parts) {
+    const std::string lines = write_part(part, in_brief);
+    if (lines.empty()) continue;
+    const std::string heading =
+        proof.hash.empty() ? "the file"
+        : part.signatures.empty()
+            ? "examples"
+            : fmt::format("signature{} {}", part.signatures.size() > 1 ? "s" : "",
+                          listed(part.signatures, "and"));
+    text += fmt::format("{}, {}\n{}", proof.name, heading, lines);
+  }
+  return printable(text + summary_of(proof) + "\n");
+}
+
+}  // namespace warpjudge

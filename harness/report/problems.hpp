@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/judge/proof.hpp"
+#include "harness/problem/problem.hpp"
+
+// What `runner problem` writes.
+namespace warpjudge {
+
+/// Each problem's name, title, aliases and signatures.
+std::string write_json(const std::vector<Problem>& problems);
+std::string write_text(const std::vector<Problem>& problems);
+
+/// The problem's public part, with the details of one of its signatures.
+std::string write_json(const Problem& problem, const std::string& signature);
+
+std::string write_json(const Proof& proof, bool on_one_line);
+/// In brief, a sound problem gets one line, and claims that hold are left out.
+std::string write_text(const Proof& proof, bool in_brief);
+
+}  // namespace warpjudge
