@@ -1,0 +1,9 @@
+// Each thread adds its own term to the output, which starts at zero.
+__global__ void count(const int* input, int* output, int N, int K) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < N && input[i] == K) atomicAdd(output, 1);
+}
+
+extern "C" void solve(const int* input, int* output, int N, int K) {
+  count<<<(N + 255) / 256, 256>>>(input, output, N, K);
+}

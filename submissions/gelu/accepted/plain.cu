@@ -1,0 +1,11 @@
+// One thread for each element.
+__global__ void gelu(const float* input, float* output, int N) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= N) return;
+  float x = input[i];
+  output[i] = 0.5f * x * (1 + erff(0.70710678f * x));
+}
+
+extern "C" void solve(const float* input, float* output, int N) {
+  gelu<<<(N + 255) / 256, 256>>>(input, output, N);
+}

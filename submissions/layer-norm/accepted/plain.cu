@@ -1,0 +1,20 @@
+// One thread for each row.
+__global__ void layer_norm(const float* input, const float* gamma, const float* beta, float* output,
+                           int M, int N, float eps) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= M) return;
+  input += size_t(row) * N;
+  output += size_t(row) * N;
+  float total = 0;
+  for (int j = 0; j < N; ++j) total += input[j];
+  float mean = total / N;
+  float squares = 0;
+  for (int j = 0; j < N; ++j) squares += (input[j] - mean) * (input[j] - mean);
+  float deviation = sqrtf(squares / N + eps);
+  for (int j = 0; j < N; ++j) output[j] = gamma[j] * (input[j] - mean) / deviation + beta[j];
+}
+
+extern "C" void solve(const float* input, const float* gamma, const float* beta, float* output,
+                      int M, int N, float eps) {
+  layer_norm<<<(M + 63) / 64, 64>>>(input, gamma, beta, output, M, N, eps);
+}

@@ -1,0 +1,11 @@
+// Each thread adds its own term to the output, which starts at zero.
+__device__ float square(float x) { return x * x; }
+
+__global__ void mean_square(const float* predictions, const float* targets, float* mse, int N) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < N) atomicAdd(mse, square(predictions[i] - targets[i]) / N);
+}
+
+extern "C" void solve(const float* predictions, const float* targets, float* mse, int N) {
+  mean_square<<<(N + 255) / 256, 256>>>(predictions, targets, mse, N);
+}
