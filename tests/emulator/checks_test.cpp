@@ -45,7 +45,7 @@ INSTANTIATE_TEST_SUITE_P(
         Twins{"cleared_in_kernel", "data_race"}, Twins{"histogram", "data_race"},
         Twins{"volatile_reduction", "data_race"}, Twins{"last_block_done", "data_race"},
         Twins{"look_back", "data_race"}, Twins{"shared_lock", "data_race"},
-        Twins{"swap_loop", "data_race"}, Twins{"memory_barrier", "data_race"},
+        Twins{"swap_loop", "data_race"}, Twins{"flag_tested_once", "data_race"}, Twins{"memory_barrier", "data_race"},
         Twins{"two_warp_tile", "data_race"}, Twins{"group_sync", "data_race"},
         Twins{"warp_exchange", "warp_conflict"}, Twins{"same_value", "same_value_write"},
         Twins{"same_value_across_blocks", "same_value_write"},

@@ -66,11 +66,8 @@ class Checker final : public Observer {
         shared_.timeline.release();
     }
     if (!use.acquires) return;
-    // A volatile read that no loop waits on is data, and may itself come too early.
-    if (use.role != Role::strong_read || is_global) {
-      shared_.timeline.acquire(warp.index);
-      global_.timeline.acquire(warp.index);
-    }
+    shared_.timeline.acquire(warp.index);
+    global_.timeline.acquire(warp.index);
     global_.acquire(warp.index);
   }
 

@@ -47,7 +47,9 @@ Symbols::Symbols(const LoadedModule& module, Program& program, Routine& routine,
 }
 
 Field Symbols::add_to_frame(const ptx::Variable& variable) {
-  const std::uint64_t offset = round_up(routine_.frame_bytes, variable.alignment);
+  // A GPU keeps parameters in registers and aligns its frames well, whatever is declared.
+  const std::uint32_t alignment = std::max(variable.alignment, variable.bytes < 16 ? 8U : 16U);
+  const std::uint64_t offset = round_up(routine_.frame_bytes, alignment);
   const std::uint64_t limit =
       module_.memory().is_host() ? max_host_frame_bytes : max_device_frame_bytes;
   if (offset + variable.bytes > limit) throw TooLarge{"local variables"};

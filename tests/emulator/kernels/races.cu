@@ -242,3 +242,17 @@ KERNEL(two_warp_tile) {
   if (!buggy) group.sync();
   out[THREAD] = tile[threadIdx.x ^ 32];
 }
+
+/// The reader tests the flag once, and reads only if it is up.
+KERNEL(flag_tested_once) {
+  __shared__ int data;
+  __shared__ volatile int flag;
+  if (threadIdx.x == 0) flag = data = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    data = in[THREAD];
+    __threadfence_block();
+    flag = 1;
+  }
+  if (threadIdx.x == 64 && (buggy || flag != 0)) out[THREAD] = data;
+}
