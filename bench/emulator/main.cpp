@@ -45,6 +45,8 @@ double seconds_of(const std::function<void()>& work) {
 
 struct Measurement {
   double seconds = 0;
+  /// Other programs disturb this much less, so figures for one thread use it.
+  double cpu_seconds = 0;
   double peak_bytes = 0;
 };
 
@@ -62,7 +64,11 @@ Measurement measure(const std::function<void()>& work) {
   rusage usage{};
   if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
     throw std::runtime_error("a run failed");
-  const Measurement result{*seconds, static_cast<double>(usage.ru_maxrss) * 1024};
+  const auto in_seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
+  const Measurement result{*seconds, in_seconds(usage.ru_utime) + in_seconds(usage.ru_stime),
+                           static_cast<double>(usage.ru_maxrss) * 1024};
   munmap(seconds, sizeof(double));
   return result;
 }
@@ -107,28 +113,30 @@ Measurement median_run(const std::string& ptx, const std::string& kernel, std::u
   for (Measurement& run : runs) run = measure([&] { run_kernel(ptx, kernel, side, options); });
   std::ranges::sort(runs, {}, &Measurement::seconds);
   const Measurement median = runs[repeats / 2];
-  fmt::print("{:<15} {:>4}²  {} thread(s), checks {:<3} {:8.1f} ms {:6.0f} MB\n", kernel, side,
-             options.threads, options.checks ? "on" : "off", median.seconds * 1e3,
-             median.peak_bytes / megabyte);
+  fmt::print(
+      "{:<15} {:>4}²  {} thread(s), checks {:<3} {:7.1f} ms, {:7.1f} ms of CPU, {:4.0f} MB\n",
+      kernel, side, options.threads, options.checks ? "on" : "off", median.seconds * 1e3,
+      median.cpu_seconds * 1e3, median.peak_bytes / megabyte);
   return median;
 }
 
-/// Less its start-up and compile, which a run of only two work-groups shows. Zero if it failed.
+/// Less its start-up and compile, which a run of only two work-groups shows.
 double oclgrind_seconds() {
   std::filesystem::current_path(data_path("bench") + "/emulator");
-  bool has_run = true;
   const auto run = [&](const char* flag) {
     const std::string command = fmt::format(
         "oclgrind-kernel --data-races --uninitialized --num-threads 1 {} product.sim", flag);
-    return seconds_of([&] { has_run = has_run && std::system(command.c_str()) == 0; });
+    return measure([&] {
+             if (std::system(command.c_str()) != 0) _exit(1);
+           })
+        .cpu_seconds;
   };
   const double start_up = run("--quick");
-  const double whole = run("");
-  return has_run ? whole - start_up : 0;
+  return run("") - start_up;
 }
 
 void speed(const std::string& ptx, bool compares) {
-  const double hadamard = median_run(ptx, "hadamard", 1000, {.threads = 1}).seconds;
+  const double hadamard = median_run(ptx, "hadamard", 1000, {.threads = 1}).cpu_seconds;
   median_run(ptx, "hadamard", 1000, {.threads = 2});
   median_run(ptx, "hadamard", 1000, {.checks = false, .threads = 1});
   median_run(ptx, "tree_reduction", 1000, {.threads = 1});
@@ -140,9 +148,10 @@ void speed(const std::string& ptx, bool compares) {
          one / two >= 1.6);
   if (!compares) return;
   const double other = oclgrind_seconds();
-  target(fmt::format("Oclgrind takes {:.1f} s on Hadamard, {:.0f} times as long (at least 200)",
-                     other, other / hadamard),
-         other / hadamard >= 200);
+  target(
+      fmt::format("Oclgrind takes {:.1f} s of CPU on Hadamard, {:.0f} times as long (at least 200)",
+                  other, other / hadamard),
+      other / hadamard >= 200);
 }
 
 void scaling(const std::string& ptx) {
@@ -150,9 +159,9 @@ void scaling(const std::string& ptx) {
   for (const char* kernel : {"hadamard", "tree_reduction"}) {
     const Measurement small = median_run(ptx, kernel, 1000, {.threads = 2});
     const Measurement large = median_run(ptx, kernel, side, {.threads = 2});
-    const double growth = large.seconds / small.seconds;
+    const double growth = large.cpu_seconds / small.cpu_seconds;
     const double allowed = 5.0 * 3 * sizeof(float) * side * side + 200 * megabyte;
-    target(fmt::format("ten times the size takes {:.1f} times as long (at most 12)", growth),
+    target(fmt::format("ten times the size takes {:.1f} times the CPU time (at most 12)", growth),
            growth <= 12);
     target(fmt::format("peak memory is {:.0f} MB (at most {:.0f})", large.peak_bytes / megabyte,
                        allowed / megabyte),
@@ -213,7 +222,7 @@ void meter() {
   });
   double worst = 0;
   const auto show = [&](const std::string& name, const std::function<void()>& work) {
-    const double seconds = measure(work).seconds;
+    const double seconds = measure(work).cpu_seconds;
     fmt::print("{:<45} {:.2f} real seconds for one counted\n", name, seconds);
     worst = std::max(worst, seconds);
   };

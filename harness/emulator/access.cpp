@@ -75,7 +75,7 @@ Complaint about_access(const Warp& warp, unsigned lane, const MemoryUse& use, Ad
 }
 
 template <bool is_store>
-void transfer(Access access, Mask lanes, const Lanes<std::uint64_t>& addresses) {
+void transfer(Access&& access, Mask lanes, const Lanes<std::uint64_t>& addresses) {
   const Locator locate =
       locator(access.instruction.memory.space, false, access.warp.block->grid.program.uses_avx2);
   while (lanes != 0) {

@@ -16,7 +16,7 @@ constexpr std::uint64_t cached_bytes = 8 << 20;
 /// The same for each stretch of a buffer whose records the checks fetch. They are four times its
 /// size.
 constexpr std::uint32_t near_stripe = 5;
-constexpr std::uint32_t far_stripe = 18;
+constexpr std::uint32_t far_stripe = 26;
 /// For each word where two accesses are not simply ordered.
 constexpr std::uint32_t conflict = 2;
 constexpr std::uint32_t local_lanes_per_unit = 4;
