@@ -42,6 +42,8 @@ constexpr Fault faults[] = {
     {CUDA_ERROR_LAUNCH_FAILED, Verdict::runtime_error, "trap", "a kernel trapped"},
     {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, Verdict::runtime_error, "launch_failed",
      "a block needs more registers than a multiprocessor has"},
+    {CUDA_ERROR_INVALID_CLUSTER_SIZE, Verdict::runtime_error, "launch_failed",
+     "a kernel's cluster is too large, or its grid is not a whole number of clusters"},
     {CUDA_ERROR_LAUNCH_TIMEOUT, Verdict::time_limit, "time_limit",
      "a kernel ran for longer than the driver allows on a card that drives a display"},
 };
