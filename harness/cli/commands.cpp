@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <csignal>
 #include <map>
 
 #include "harness/cli/output.hpp"
@@ -40,6 +41,8 @@ int dispatch(const Arguments& arguments) {
 
 int run_command(const Arguments& arguments) {
   occupy_standard_streams();
+  // A service that ignores SIGCHLD passes that on, and then every child would seem to succeed.
+  std::signal(SIGCHLD, SIG_DFL);
   try {
     return dispatch(arguments);
   } catch (const Parser::Answered&) {

@@ -9,6 +9,7 @@
 #include "harness/base/installation.hpp"
 #include "harness/base/strings.hpp"
 #include "harness/base/text.hpp"
+#include "harness/compile/nvcc.hpp"
 #include "harness/sandbox/process.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/grading.hpp"
@@ -74,6 +75,15 @@ TEST_F(Cli, AFileAloneGivesTheWholeReport) {
   EXPECT_EQ(cases.back()["verdict"], "unchecked");
   EXPECT_EQ(report["performance"]["source"], "estimated");
   EXPECT_EQ(report["performance"]["cases"][0]["bytes"], 201326592);
+}
+
+TEST_F(Cli, ACallerThatIgnoresSigchldChangesNoVerdict) {
+  if (nvcc_path().empty()) GTEST_SKIP() << "this toolkit has no nvcc";
+  const std::string path =
+      folder_.write("bad.cu", "int f() { return 1; } __global__ void k() { f(); }");
+  Process runner({"/usr/bin/env", "--ignore-signal=CHLD", runner_path(), "compile", path});
+  runner.wait();
+  EXPECT_EQ(Json::parse(runner.output())["verdict"], "compile_error");
 }
 
 TEST_F(Cli, AnInputCaseShowsItsOutputs) {
