@@ -3,6 +3,8 @@
 // the source is valid, nvcc is asked. That keeps its seconds off the usual path.
 
 #include "harness/compile/compile.hpp"
+#include "harness/base/strings.hpp"
+#include "harness/compile/dialect.hpp"
 
 #include <algorithm>
 #include <set>
@@ -50,7 +52,8 @@ std::map<std::string, std::string> match_names(const ptx::Module& host,
     if (function.is_kernel) match(function.name);
   }
   for (const ptx::Variable& variable : host.variables) {
-    if (is_device_variable(variable)) match(variable.name);
+    // An `extern "C"` variable carries no mark, but no kernel can reach one of the host's.
+    if (is_device_variable(variable) || !contains(variable.name, "$")) match(variable.name);
   }
   return names;
 }
@@ -74,9 +77,21 @@ std::vector<Declaration> declarations_of(const ptx::Module& host, const Program&
   return declarations;
 }
 
+bool may_have_c_variables(const SourceFile& file) {
+  constexpr std::string_view linkage = "\"C\"";
+  const std::string_view text = file.text;
+  for (auto at = text.find(linkage); at != std::string_view::npos;
+       at = text.find(linkage, at + 1)) {
+    const std::string_view rest = trim(text.substr(at + linkage.size()));
+    if (rest.starts_with('{') || rest.starts_with("__device__")) return true;
+  }
+  return false;
+}
+
 /// What nvcc would say against a source that NVRTC took.
 std::vector<Finding> objections(const CompileRequest& request, const ptx::Module& host) {
-  std::vector<SpaceDoubt> doubts = check_spaces(host);
+  std::vector<SpaceDoubt> doubts =
+      check_spaces(host, std::ranges::none_of(request.files, may_have_c_variables));
   if (doubts.empty()) return {};
   if (std::optional<std::vector<Finding>> errors = ask_nvcc(request)) return std::move(*errors);
   std::vector<Finding> errors;
@@ -84,6 +99,14 @@ std::vector<Finding> objections(const CompileRequest& request, const ptx::Module
     if (doubt.is_certain) errors.push_back(std::move(doubt.finding));
   }
   return errors;
+}
+
+/// The same submission, without some of what only nvcc can compile.
+CompileRequest eased(CompileRequest request) {
+  for (SourceFile& file : request.files) {
+    file.text = without_compound_literals(without_main(std::move(file.text)));
+  }
+  return request;
 }
 
 Program build(const CompileRequest& request, Passes passes) {
@@ -116,7 +139,8 @@ Program compile(const CompileRequest& request) {
   const std::optional<std::vector<Finding>> nvcc_errors = ask_nvcc(request);
   if (nvcc_errors && !nvcc_errors->empty()) return {.findings = *nvcc_errors};
 
-  Passes full = run_passes(request, Headers::full);
+  const bool may_be_valid = nvcc_errors || is_known_limit(lean.first_error(), request);
+  Passes full = run_passes(may_be_valid ? eased(request) : request, Headers::full);
   if (full.succeeded()) return build(request, std::move(full));
   if (nvcc_errors || is_known_limit(full.first_error(), request)) {
     return {.findings = {beyond_nvrtc(full.first_error(), nvcc_errors.has_value())}};

@@ -27,7 +27,8 @@ std::optional<Finding> read_line(std::string_view line) {
   const std::size_t end = line.find(": ");
   if (end == std::string_view::npos || line.starts_with(' ')) return std::nullopt;
   const std::string_view label = between(line.substr(end), ": ", ": ");
-  const std::string_view message = line.substr(std::min(end + label.size() + 4, line.size()));
+  std::string_view message = line.substr(std::min(end + label.size() + 4, line.size()));
+  if (message.ends_with('.')) message.remove_suffix(1);
   Finding finding = compile_error(read_place(line.substr(0, end)),
                                   without_host_prefix(message.substr(0, max_message_bytes)));
   if (label.starts_with("warning")) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "harness/base/strings.hpp"
+#include "harness/compile/dialect.hpp"
 #include "harness/compile/passes.hpp"
 #include "harness/compile/spaces.hpp"
 
@@ -22,14 +23,27 @@ std::string undefined_identifier(const Finding& error) {
 
 /// Whether the C library, the CUDA headers or a GNU extension might supply this name.
 bool may_be_from_library(const std::string& name) {
-  static constexpr std::string_view others[] = {"alloca",   "div_t", "errno",  "isnormal",
-                                                "timespec", "tm",    "typeof", "fpclassify"};
+  static constexpr std::string_view others[] = {
+      "alloca",      "errno",    "fd_set",  "fpclassify", "isgreater", "isless", "isnormal",
+      "isunordered", "timespec", "timeval", "tm",         "typeof",    "va_list"};
   const bool is_macro =
       name.size() > 2 && std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
   return is_macro || name.starts_with('_') || name.starts_with("cuda") || name.starts_with("u_") ||
          name.starts_with("CU") || name.starts_with("make_") || name.starts_with("M_") ||
          name.ends_with("_t") || std::ranges::count(others, name) > 0 ||
          dlsym(RTLD_DEFAULT, name.c_str()) != nullptr;
+}
+
+bool is_on_c_syntax(const Finding& error, const CompileRequest& request) {
+  const auto file = std::ranges::find(request.files, error.place.file, &SourceFile::name);
+  if (file == request.files.end()) return false;
+  const std::string code = code_of(file->text);
+  const std::vector<std::string_view> lines = split(code, '\n');
+  const auto index = static_cast<std::size_t>(error.place.line - 1);
+  if (index < lines.size() && has_c_syntax(lines[index])) return true;
+  // An error in a macro is placed where the macro is used.
+  return std::ranges::any_of(
+      lines, [](std::string_view line) { return contains(line, "#define") && has_c_syntax(line); });
 }
 
 /// The function whose definition starts last at or before this line.
@@ -46,9 +60,10 @@ std::optional<Place> long_double_in_host_code(const CompileRequest& request,
                                               const ptx::Module& host) {
   for (const SourceFile& file : request.files) {
     Place place{file.name};
-    for (const std::string_view line : split(file.text, '\n')) {
+    const std::string code = code_of(without_main(file.text));
+    for (const std::string_view line : split(code, '\n')) {
       ++place.line;
-      if (!contains(line.substr(0, line.find("//")), "long double")) continue;
+      if (!contains(line, "long double")) continue;
       const ptx::Function* function = function_around(host, place);
       if (function == nullptr || space_of(*function) != ExecutionSpace::device) return place;
     }
@@ -87,7 +102,7 @@ bool is_plain_mistake(const Finding& error, const CompileRequest& request) {
   const bool has_extensions = std::ranges::any_of(request.files, [](const SourceFile& file) {
     return contains_any(file.text, {"({", "?:", "typeof", "__extension__", "_Complex", "__GNUC__"});
   });
-  return !has_extensions &&
+  return !has_extensions && !is_on_c_syntax(error, request) &&
          contains_any(error.message,
                       {"expected a \"", "expected an expression", "expected a declaration",
                        "expected a statement", "missing closing quote", "unrecognized token",
@@ -98,11 +113,15 @@ bool is_known_limit(const Finding& error, const CompileRequest& request) {
   const std::string name = undefined_identifier(error);
   if (!name.empty()) {
     return includes_hollow_header(request) || name.starts_with("cuda") ||
+           name.starts_with("__builtin_") || name == "__asm__" || name == "alloca" ||
            dlsym(RTLD_DEFAULT, name.c_str()) != nullptr;
   }
-  return error.place.line == 0 ||
-         contains_any(error.message, {"device code", "dynamic initialization", "namespace \"std\"",
-                                      "thrust/", "cub/", "cublas", "curand"});
+  if (error.place.line == 0) return !contains(error.message, "invalid macro definition");
+  return is_on_c_syntax(error, request) ||
+         contains_any(error.message,
+                      {"device code", "dynamic initialization", "namespace \"std\"", "thread_local",
+                       "pointer to a complete object type", "device-side kernel launch", "thrust/",
+                       "cub/", "cublas", "curand"});
 }
 
 Finding beyond_nvrtc(const Finding& error, bool nvcc_accepts) {

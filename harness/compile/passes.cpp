@@ -25,17 +25,22 @@ constexpr StandIn stand_ins[] = {
     {"prelude.cuh",
      "cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h device_functions.h solve.h "
      "math.h cmath stdlib.h cstdlib string.h cstring limits.h climits stddef.h cstddef stdbool.h "
-     "time.h ctime sys/types.h"},
+     "time.h ctime sys/types.h malloc.h memory.h"},
     {"stdio.cuh", "stdio.h cstdio"},
     {"stdint.cuh", "stdint.h cstdint inttypes.h cinttypes"},
     {"float.cuh", "float.h cfloat"},
     {"assert.cuh", "assert.h cassert"},
     {"time.cuh", "sys/time.h"},
-    {"everything.cuh", "cuda.h"},
-    {"prelude.cuh", "algorithm limits type_traits utility unistd.h", true},
+    {"driver.cuh", "cuda.h"},
+    {"prelude.cuh",
+     "algorithm cctype cerrno cstdarg ctype.h cuda_profiler_api.h errno.h limits stdarg.h "
+     "type_traits unistd.h utility",
+     true},
     {"everything.cuh",
-     "array bits/stdc++.h chrono fstream functional iomanip iostream map memory numeric random "
-     "sstream stdexcept string vector",
+     "array bits/stdc++.h chrono deque fstream functional iomanip iostream iterator list map "
+     "memory "
+     "numeric queue random set sstream stack stdexcept string tuple unordered_map unordered_set "
+     "vector",
      true},
 };
 
@@ -49,11 +54,28 @@ std::vector<SourceFile> with_stand_ins(std::vector<SourceFile> headers) {
   return headers;
 }
 
+/// Hides that the compiler is NVRTC. Also keeps a `static` or `inline` launcher, which nothing in
+/// the source calls: without it, its kernel would be graded as a bare one.
+std::string for_either_pass(std::string_view text) {
+  return replace_identifiers(text, [](std::string_view word, std::string_view line) {
+    if (word == "__CUDACC_RTC__") return std::string_view("__CUDA_NONE__");
+    if (word != "static" && word != "inline") return word;
+    const std::string_view head = line.substr(0, line.find('('));
+    const bool starts_launcher = (head.starts_with(word) || head.starts_with("extern")) &&
+                                 head.size() < line.size() && has_identifier(head, "void") &&
+                                 !has_identifier(head, "__device__") &&
+                                 !has_identifier(head, "__global__");
+    if (!starts_launcher) return word;
+    return std::string_view(word == "static" ? "__kept static" : "__kept inline");
+  });
+}
+
 /// The host pass sees no __CUDA_ARCH__, and keeps every call and execution space visible. Renaming
 /// in the submission's own text, instead of redefining macros, leaves the toolkit's headers alone.
 std::string for_host_pass(std::string_view text) {
   return replace_identifiers(text, [](std::string_view word, std::string_view line) {
-    if (word == "__CUDA_ARCH__") return std::string_view("__CUDA_NONE__");
+    if (word == "__CUDA_ARCH__" || word == "__CUDACC_DEBUG__")
+      return std::string_view("__CUDA_NONE__");
     if (word == "__forceinline__") return std::string_view("inline         ");
     if (word != "__device__") return word;
     return std::string_view(has_identifier(line, "__host__") ? "__mark_any" : "__mark_dev");
@@ -81,11 +103,15 @@ bool is_hollow(std::string_view header) {
   });
 }
 
-NvrtcResult run_pass(const std::vector<SourceFile>& files, const CompileRequest& request,
-                     Headers headers, std::vector<std::string> options) {
-  options.insert(options.end(), {"-default-device", "-rdc=true", "-std=c++17", "--device-int128",
-                                 "--brief-diagnostics=true", "-I" + data_path("include"),
-                                 "--pre-include=warpjudge/prelude.cuh"});
+NvrtcResult run_pass(std::vector<SourceFile> files, const CompileRequest& request, Headers headers,
+                     std::vector<std::string> options) {
+  for (SourceFile& file : files) file.text = for_either_pass(file.text);
+  // nvcc's C++17 has designated initialisers, and only warns of narrowing, as in `dim3 grid{n}`.
+  options.emplace_back(headers == Headers::lean ? "-std=c++17" : "-std=c++20");
+  options.emplace_back("--diag-warn=2361");
+  options.insert(options.end(),
+                 {"-default-device", "-rdc=true", "--device-int128", "--brief-diagnostics=true",
+                  "-I" + data_path("include"), "--pre-include=warpjudge/prelude.cuh"});
   // The whole of cooperative_groups.h takes NVRTC over a second.
   options.emplace_back(headers == Headers::lean ? "-D_CG_LIMIT_INCLUDED_DEPENDENCIES"
                                                 : "--pre-include=warpjudge/everything.cuh");
@@ -112,7 +138,8 @@ Passes run_passes(const CompileRequest& request, Headers headers) {
     for (SourceFile& file : files) file.text = for_host_pass(file.text);
     // Host code needs nothing newer, and this keeps its PTX to one well-tested dialect.
     const std::string target = fmt::format("-arch=compute_{}", std::min(architecture, 90));
-    return run_pass(files, request, headers, {target, "-G", "-w", "-D__WARPJUDGE_HOST_PASS__"});
+    return run_pass(std::move(files), request, headers,
+                    {target, "-G", "-w", "-D__WARPJUDGE_HOST_PASS__"});
   });
   NvrtcResult device = run_pass(request.files, request, headers,
                                 {fmt::format("-arch=compute_{}", architecture), "-lineinfo"});

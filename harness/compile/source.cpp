@@ -41,6 +41,15 @@ bool is_file_within(const fs::path& file, const fs::path& folder) {
   return !error && fs::is_regular_file(real) && *real.lexically_relative(folder).begin() != "..";
 }
 
+void respell_include(std::string& text, const std::string& from, const std::string& to) {
+  for (const std::string_view line : split(text, '\n')) {
+    const std::vector<Include> includes = includes_of(line);
+    if (includes.empty() || !includes.front().is_quoted || includes.front().name != from) continue;
+    text.replace(line.data() - text.data() + line.find('"') + 1, from.size(), to);
+    return;
+  }
+}
+
 }  // namespace
 
 Submission read_submission(const std::string& path) {
@@ -53,18 +62,17 @@ Submission read_submission(const std::string& path) {
   if (path == "-") return submission;
 
   const fs::path folder = fs::canonical(fs::absolute(path).parent_path());
-  std::vector<fs::path> folders{folder};
   for (std::size_t i = 0; i < submission.files.size(); ++i) {
+    const fs::path here = fs::path(submission.files[i].name).parent_path();
     for (const Include& include : includes_of(submission.files[i].text)) {
-      const fs::path file = folders[i] / include.name;
-      const bool known = std::ranges::find(submission.files, include.name, &SourceFile::name) !=
-                         submission.files.end();
-      if (!include.is_quoted || known || include.name.starts_with('/') ||
-          !is_file_within(file, folder)) {
-        continue;
+      if (!include.is_quoted || include.name.starts_with('/')) continue;
+      const std::string name = (here / include.name).lexically_normal();
+      if (!is_file_within(folder / name, folder)) continue;
+      // NVRTC knows a header by the text of its #include, so each file must have one spelling.
+      if (name != include.name) respell_include(submission.files[i].text, include.name, name);
+      if (std::ranges::find(submission.files, name, &SourceFile::name) == submission.files.end()) {
+        submission.files.push_back({name, read_source(folder / name, bytes_left)});
       }
-      submission.files.push_back({include.name, read_source(file, bytes_left)});
-      folders.push_back(file.parent_path());
     }
   }
   return submission;

@@ -34,9 +34,16 @@ bool is_launch(const std::string& name) {
   return contains(name, "GetParameterBuffer") || contains(name, "LaunchDevice");
 }
 
+bool reads_thread_index(const ptx::Statement& statement) {
+  return std::ranges::any_of(statement.operands, [](const ptx::Operand& operand) {
+    return operand.name.starts_with("%tid") || operand.name.starts_with("%ctaid");
+  });
+}
+
 class SpaceChecker {
  public:
-  explicit SpaceChecker(const ptx::Module& module) : module_(module) {}
+  SpaceChecker(const ptx::Module& module, bool marks_variables)
+      : module_(module), marks_variables_(marks_variables) {}
 
   std::vector<SpaceDoubt> check() {
     for (const ptx::Function& function : module_.functions) {
@@ -75,7 +82,7 @@ class SpaceChecker {
       return;
     }
     doubt(caller, use.place, fmt::format("uses the host variable {}", short_name(use.name)),
-          !contains(source_name(use.name), "::"),
+          marks_variables_ && !contains(source_name(use.name), "::"),
           "Pass it as an argument, or mark it __device__ or __constant__.");
   }
 
@@ -88,6 +95,12 @@ class SpaceChecker {
         doubt(caller, use.place, fmt::format("calls the device function {}", name),
               is_surely_host(caller), "Call it from a kernel.");
       }
+    }
+    // NVRTC takes a kernel's call without <<<…>>>, and inlines it.
+    if (std::ranges::any_of(caller.statements, reads_thread_index)) {
+      doubt(caller, caller.place,
+            "is a host function, but uses threadIdx or blockIdx, or calls a kernel without <<<…>>>",
+            is_surely_host(caller), "Launch a kernel as in kernel<<<grid, block>>>(…).");
     }
     const bool has_shared =
         std::ranges::count(caller.locals, ptx::Space::shared, &ptx::Variable::space) > 0;
@@ -113,6 +126,7 @@ class SpaceChecker {
   }
 
   const ptx::Module& module_;
+  bool marks_variables_;
   std::set<std::string> seen_;
   std::vector<SpaceDoubt> doubts_;
 };
@@ -142,6 +156,8 @@ bool is_device_variable(const ptx::Variable& variable) {
          (variable.space == ptx::Space::global && contains(variable.name, device_mark));
 }
 
-std::vector<SpaceDoubt> check_spaces(const ptx::Module& host) { return SpaceChecker(host).check(); }
+std::vector<SpaceDoubt> check_spaces(const ptx::Module& host, bool marks_variables) {
+  return SpaceChecker(host, marks_variables).check();
+}
 
 }  // namespace warpjudge

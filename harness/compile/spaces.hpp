@@ -24,6 +24,7 @@ struct SpaceDoubt {
   bool is_certain = false;
 };
 
-std::vector<SpaceDoubt> check_spaces(const ptx::Module& host);
+/// `marks_variables` is false if the source may have `extern "C"` variables, which carry no mark.
+std::vector<SpaceDoubt> check_spaces(const ptx::Module& host, bool marks_variables);
 
 }  // namespace warpjudge

@@ -5,6 +5,7 @@
 #include "harness/base/error.hpp"
 #include "harness/base/strings.hpp"
 #include "harness/compile/diagnostics.hpp"
+#include "harness/compile/dialect.hpp"
 #include "harness/compile/doubt.hpp"
 #include "harness/compile/names.hpp"
 #include "harness/compile/source.hpp"
@@ -74,6 +75,27 @@ TEST(Compile, OnlyWhatNoLibraryCouldSupplyIsAPlainTypo) {
   EXPECT_FALSE(is_plain("cout", "#include <iostream>"));
 }
 
+TEST(Compile, CSyntaxThatNvccTakesIsNeverAPlainMistake) {
+  const auto is_plain = [](const std::string& line) {
+    const Finding error = compile_error({"a.cu", 1}, "expected an expression");
+    const CompileRequest request{{{"a.cu", line}}};
+    EXPECT_NE(is_plain_mistake(error, request), is_known_limit(error, request)) << line;
+    return is_plain_mistake(error, request);
+  };
+  EXPECT_FALSE(is_plain("P p = { .a = 1 };"));
+  EXPECT_FALSE(is_plain("return (float2) {0, 0};"));
+  EXPECT_FALSE(is_plain("case 1 ... 3:"));
+  EXPECT_TRUE(is_plain("if (x) { f(p.a, .5f) + ; }  // {.a = 1}"));
+}
+
+TEST(Dialect, RewritesOnlyCode) {
+  EXPECT_EQ(code_of("a/*\n*/'\\''b 1'0 R\"x(\")x\"c"), "a  \n      b 1'0 R       c");
+  EXPECT_EQ(without_main("int main();int main() {{}\n\"}\";}int domain() {x}"),
+            "int main();int main() {  \n    }int domain() {x}");
+  EXPECT_EQ(without_compound_literals("v = (V){1}; if (v) {} V operator==(V) {} [&](V) {}"),
+            "v =  V {1}; if (v) {} V operator==(V) {} [&](V) {}");
+}
+
 TEST(Names, AreTheSameInBothPasses) {
   EXPECT_EQ(source_name("_ZN34_INTERNAL_00000000_4_c_cu_6e154ed43sdvB3devE"), "sdv");
   EXPECT_EQ(short_name("_Z6reduceILi256EEvPf"), "reduce<256>");
@@ -90,8 +112,19 @@ TEST(Source, BringsOnlyHeadersFromItsOwnFolder) {
       scratch.write("mine/my é.cu", "#include \"lib/outer.h\"\n # include \"../outside.h\""));
   ASSERT_EQ(submission.files.size(), 3);
   EXPECT_EQ(submission.files[0].name, "my___.cu");
-  EXPECT_EQ(submission.files[2].name, "inner.h");
+  EXPECT_EQ(submission.files[2].name, "lib/inner.h");
   EXPECT_EQ(submission.files[2].text, "int x;\n");
+}
+
+TEST(Source, AHeaderIsKnownByItsFileAndNotByItsSpelling) {
+  const ScratchFolder scratch;
+  scratch.write("size.h", "#pragma once\nconstexpr int outer = 1;");
+  scratch.write("lib/size.h", "#pragma once\nconstexpr int inner = 2;");
+  scratch.write("lib/all.h", "#include \"size.h\"\n#include \"../size.h\"");
+  const Submission submission = read_submission(scratch.write(
+      "a.cu", "#include \"./size.h\"\n#include \"lib/all.h\"\nstatic_assert(outer + inner == 3);"));
+  EXPECT_EQ(submission.files.size(), 4);
+  EXPECT_EQ(verdict_of(compile({submission.files}).findings), Verdict::accepted);
 }
 
 TEST(Source, AZeroByteIsRefusedAndNotCutAt) {
