@@ -55,7 +55,28 @@ struct LinkerOutput {
   std::string information;
 };
 
-LinkerOutput run_linker(const std::string& ptx, const std::string& target) {
+/// nvcc's assembler knows where shared arrays lie, and joins neighbouring accesses into vectors.
+/// The linker's knows only their declared alignment, so a tiled kernel would run slower here.
+/// Arrays of whole vectors can be aligned to one without taking more room.
+std::string with_aligned_shared_arrays(std::string_view ptx) {
+  constexpr std::string_view declaration = ".shared .align ";
+  constexpr std::uint32_t vector_bytes = 16;
+  std::string result;
+  for (const std::string_view line : split(ptx, '\n')) {
+    const std::string_view alignment = between(line, declaration, " .b8 ");
+    const bool is_raised =
+        parse_number<std::uint32_t>(alignment).value_or(vector_bytes) < vector_bytes &&
+        parse_number<std::uint32_t>(between(line, "[", "]")).value_or(1) % vector_bytes == 0;
+    std::string text(line);
+    if (is_raised)
+      text.replace(alignment.data() - line.data(), alignment.size(), std::to_string(vector_bytes));
+    result += text + '\n';
+  }
+  return result;
+}
+
+LinkerOutput run_linker(std::string_view declared, const std::string& target) {
+  const std::string ptx = with_aligned_shared_arrays(declared);
   using Handle = NvJitLink::Handle;
   const NvJitLink& api = linker();
   const std::string architecture = "-arch=" + target;
