@@ -2,4 +2,8 @@ add_executable(emulator_bench emulator/main.cpp)
 target_link_libraries(emulator_bench PRIVATE warpjudge)
 set_target_properties(emulator_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_executable(estimate_bench estimate/main.cpp estimate/trials.cpp)
+target_link_libraries(estimate_bench PRIVATE warpjudge)
+set_target_properties(estimate_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 share(bench bench)

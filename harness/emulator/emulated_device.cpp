@@ -12,6 +12,7 @@
 #include "harness/emulator/checks/checker.hpp"
 #include "harness/emulator/costs.hpp"
 #include "harness/emulator/external.hpp"
+#include "harness/emulator/performance/estimator.hpp"
 #include "harness/emulator/scheduler.hpp"
 #include "harness/emulator/tally.hpp"
 #include "harness/emulator/wording.hpp"
@@ -22,21 +23,6 @@ namespace {
 
 constexpr std::uint64_t max_threads_per_block = 1024;
 constexpr std::uint32_t max_dynamic_shared_bytes = 1 << 20;
-
-Card h100() {
-  return {.name = "NVIDIA H100 80GB HBM3",
-          .architecture = 90,
-          .multiprocessors = 132,
-          .clock_mhz = 1980,
-          .threads_per_multiprocessor = 2048,
-          .blocks_per_multiprocessor = 32,
-          .registers_per_multiprocessor = 65536,
-          .shared_bytes_per_multiprocessor = 228 << 10,
-          .max_shared_bytes_per_block = 227 << 10,
-          .l2_bytes = 50 << 20,
-          .memory_bytes = std::uint64_t{80} << 30,
-          .peak_gbps = 3352};
-}
 
 /// Sealed, so that no process can shrink it under another's mapping.
 FileDescriptor memory_file(std::uint64_t bytes) {
@@ -54,8 +40,8 @@ EmulatedDevice::Module::Module(const Image& image, Memory& memory)
 
 EmulatedDevice::EmulatedDevice(const EmulatorOptions& options)
     : options_(options),
-      card_(h100()),
-      memory_(0, card_.memory_bytes),
+      profile_(load_card_profile(options.card_profile)),
+      memory_(0, card().memory_bytes),
       shadow_(options.checks ? std::make_unique<Shadow>() : nullptr) {}
 
 EmulatedDevice::~EmulatedDevice() = default;
@@ -114,19 +100,23 @@ std::byte* EmulatedDevice::begin_write(Address to, std::uint64_t bytes) {
 }
 
 void EmulatedDevice::write(Address to, std::span<const std::byte> bytes) {
+  if (estimator_) estimator_->transfer(bytes.size());
   if (std::byte* data = begin_write(to, bytes.size())) std::ranges::copy(bytes, data);
 }
 
 void EmulatedDevice::read(Address from, std::span<std::byte> bytes) {
+  if (estimator_) estimator_->transfer(bytes.size());
   charge(cost::request + bytes.size() / cost::cold_bytes_per_unit);
   std::copy_n(range(from, bytes.size()), bytes.size(), bytes.begin());
 }
 
 void EmulatedDevice::copy(Address to, Address from, std::uint64_t bytes) {
+  if (estimator_) bytes = estimator_->copy(to, from, bytes);
   if (std::byte* data = begin_write(to, bytes)) std::memmove(data, range(from, bytes), bytes);
 }
 
 void EmulatedDevice::fill(Address to, std::uint8_t value, std::uint64_t bytes) {
+  if (estimator_) bytes = estimator_->fill(to, bytes);
   if (std::byte* data = begin_write(to, bytes)) std::memset(data, value, bytes);
 }
 
@@ -180,10 +170,10 @@ void EmulatedDevice::launch(const Launch& launch) {
   }
   Grid grid(module_at(launch.module).loaded.program(launch.kernel), memory_, launch);
   grid.start_time = work_;
-  grid.multiprocessors = card_.multiprocessors;
+  grid.multiprocessors = card().multiprocessors;
   if (!charge(cost::launch + Block::footprint(grid) / cost::cold_bytes_per_unit)) return;
   try {
-    absorb(timed_us_ ? run_timed(grid) : run_all(grid));
+    absorb(estimator_ ? run_timed(grid, launch) : run_all(grid));
   } catch (const std::bad_alloc&) {
     absorb({.fault = Finding{.verdict = Verdict::memory_limit,
                              .kind = "memory_limit",

@@ -4,12 +4,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "harness/device/card_profile.hpp"
 #include "harness/emulator/block.hpp"
 #include "harness/emulator/emulator.hpp"
 #include "harness/emulator/loaded_module.hpp"
 
 namespace warpjudge::emulator {
 
+class Estimator;
 class Shadow;
 
 class EmulatedDevice final : public Device {
@@ -17,7 +19,7 @@ class EmulatedDevice final : public Device {
   explicit EmulatedDevice(const EmulatorOptions& options);
   ~EmulatedDevice() override;
 
-  const Card& card() const override { return card_; }
+  const Card& card() const override { return profile_.card; }
 
   std::optional<Address> allocate(const BufferSpec& spec) override;
   void release(Address buffer) override;
@@ -65,10 +67,10 @@ class EmulatedDevice final : public Device {
   void absorb(BlockRecord record);
 
   BlockRecord run_all(const Grid& grid);
-  BlockRecord run_timed(const Grid& grid);
+  BlockRecord run_timed(const Grid& grid, const Launch& launch);
 
   EmulatorOptions options_;
-  Card card_;
+  CardProfile profile_;
   Memory memory_;
   /// Null if the checks are off.
   std::unique_ptr<Shadow> shadow_;
@@ -81,8 +83,8 @@ class EmulatedDevice final : public Device {
   std::vector<Finding> findings_;
   std::string output_;
 
-  /// Between begin_timing and end_timing, the microseconds so far.
-  std::optional<double> timed_us_;
+  /// Only between begin_timing and end_timing.
+  std::unique_ptr<Estimator> estimator_;
 };
 
 }  // namespace warpjudge::emulator

@@ -1,43 +1,26 @@
-// The time of launches, from the work of a sample of their blocks.
+// The emulator between begin_timing and end_timing. performance/ has the estimate itself.
 
 #include <algorithm>
 
 #include "harness/emulator/emulated_device.hpp"
-#include "harness/emulator/scheduler.hpp"
+#include "harness/emulator/performance/estimator.hpp"
 
 namespace warpjudge::emulator {
-namespace {
 
-constexpr std::uint64_t sampled_blocks = 32;
-constexpr double launch_us = 2.8;
+void EmulatedDevice::begin_timing() { estimator_ = std::make_unique<Estimator>(profile_); }
 
-class TrafficCounter final : public Observer {
- public:
-  void access(const Access& access) override {
-    if (access.region->space == Space::global)
-      bytes += std::popcount(access.lanes) * access.instruction.memory.bytes;
-  }
+double EmulatedDevice::end_timing() {
+  const std::unique_ptr<Estimator> estimator = std::move(estimator_);
+  if (!estimator) return 0;
+  if (!has_faulted_) absorb({.findings = estimator->advice()});
+  return estimator->microseconds();
+}
 
-  std::uint64_t bytes = 0;
-};
-
-}  // namespace
-
-void EmulatedDevice::begin_timing() { timed_us_ = 0; }
-
-double EmulatedDevice::end_timing() { return std::exchange(timed_us_, std::nullopt).value_or(0); }
-
-BlockRecord EmulatedDevice::run_timed(const Grid& grid) {
-  const std::uint64_t total = grid.blocks.count();
-  std::vector<std::uint64_t> sample(std::min(total, sampled_blocks));
-  if (sample.empty()) return {};
-  for (std::size_t i = 0; i < sample.size(); ++i) sample[i] = total / sample.size() * i;
-  TrafficCounter traffic;
-  BlockRecord record = run_chosen(grid, work_left(), sample, traffic);
-  const double bytes = static_cast<double>(traffic.bytes) * static_cast<double>(total) /
-                       static_cast<double>(sample.size());
-  *timed_us_ += launch_us + bytes / card_.peak_gbps / 1e3;
-  return record;
+BlockRecord EmulatedDevice::run_timed(const Grid& grid, const Launch& launch) {
+  const std::vector<KernelResources>& kernels = module_at(launch.module).resources;
+  const auto kernel = std::ranges::find(kernels, launch.kernel, &KernelResources::name);
+  return estimator_->launch(grid, kernel == kernels.end() ? KernelResources{} : *kernel,
+                            work_left());
 }
 
 }  // namespace warpjudge::emulator

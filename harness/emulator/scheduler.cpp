@@ -12,7 +12,6 @@ namespace {
 using Progress = Block::Progress;
 
 constexpr std::uint64_t max_resident_bytes = std::uint64_t{1} << 30;
-constexpr int stalls_to_abandon = 4;
 
 std::uint64_t max_resident_blocks(const Grid& grid) {
   if (!grid.program.blocks_communicate) return 1;
@@ -64,22 +63,6 @@ BlockRecord run_in_order(const Grid& grid, std::uint64_t budget,
     }
     if (!tally.add(run.take_outcome())) break;
     idle.push_back(std::move(resident));
-  }
-  return std::move(tally.total);
-}
-
-BlockRecord run_chosen(const Grid& grid, std::uint64_t budget,
-                       std::span<const std::uint64_t> blocks, Observer& observer) {
-  Tally tally(grid, budget);
-  BlockRun run(grid, &observer, budget);
-  for (const std::uint64_t number : blocks) {
-    run.start(number);
-    for (int stalls = 0; stalls < stalls_to_abandon;) {
-      const Progress progress = run.step(tally.work_left());
-      if (progress == Progress::finished || progress == Progress::faulted) break;
-      if (progress == Progress::stalled) ++stalls;
-    }
-    if (!tally.add(run.take_outcome())) break;
   }
   return std::move(tally.total);
 }

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 
 #include "harness/emulator/block.hpp"
 
@@ -28,10 +27,5 @@ unsigned usable_cores();
 /// run_in_order, provided that no block's work depends on another's.
 BlockRecord run_in_parallel(const Grid& grid, std::uint64_t budget, unsigned threads,
                             const ObserverMaker& make_observer);
-
-/// Runs only the chosen blocks, in the order given. A block that keeps waiting for another is
-/// abandoned, with no end_block.
-BlockRecord run_chosen(const Grid& grid, std::uint64_t budget,
-                       std::span<const std::uint64_t> blocks, Observer& observer);
 
 }  // namespace warpjudge::emulator

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "harness/emulator/performance/advice.hpp"
+#include "harness/emulator/performance/steps.hpp"
+
+namespace warpjudge::emulator {
+
+/// Adds up the estimated time of one timed run, at a cost that is bounded however much it does.
+class Estimator {
+ public:
+  /// The profile must outlive it.
+  explicit Estimator(const CardProfile& profile) : profile_(profile), residency_(profile.card) {}
+
+  /// Runs a sample of the blocks, or none once many launches have been sampled.
+  BlockRecord launch(const Grid& grid, const KernelResources& kernel, std::uint64_t work_left);
+
+  // These give how many of the bytes are worth moving.
+  std::uint64_t copy(Address to, Address from, std::uint64_t bytes);
+  std::uint64_t fill(Address to, std::uint64_t bytes);
+  /// To or from the host.
+  void transfer(std::uint64_t bytes);
+
+  double microseconds() const { return ns_ / 1e3; }
+  /// What accounts for a good part of the whole run's time, the costliest first.
+  std::vector<Finding> advice() const;
+
+ private:
+  /// The last launch of a kernel that was sampled.
+  struct Precedent {
+    double blocks = 0;
+    double ns = 0;
+    std::vector<Advice> advice;
+  };
+  struct Waste {
+    Advice worst;
+    double ns = 0;
+  };
+
+  void add_operation(double ns);
+  void add_launch(const Precedent& precedent, double blocks);
+  std::uint64_t worth_moving(std::uint64_t bytes);
+
+  const CardProfile& profile_;
+  Residency residency_;
+  double ns_ = 0;
+  /// The next operation starts a stretch that a GPU would time by itself.
+  bool starts_segment_ = true;
+
+  std::uint64_t cost_ = 0;
+  std::uint64_t moved_bytes_ = 0;
+  bool has_skipped_work_ = false;
+  std::map<const Program*, Steps> steps_;
+  /// By kernel and threads in a block.
+  std::map<std::pair<const Program*, std::uint64_t>, Precedent> precedents_;
+  /// By kind, file and line.
+  std::map<std::tuple<std::string, std::string, int>, Waste> wastes_;
+};
+
+}  // namespace warpjudge::emulator

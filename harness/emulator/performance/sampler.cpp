@@ -1,0 +1,201 @@
+#include "harness/emulator/performance/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <memory>
+
+#include "harness/emulator/performance/counter.hpp"
+
+namespace warpjudge::emulator {
+namespace {
+
+using Progress = Block::Progress;
+
+constexpr std::uint64_t max_blocks = 65;
+/// With this many spread over the grid, a part of a buffer that they stay far from is unused.
+constexpr std::uint32_t blocks_to_show_reach = 24;
+/// Following a new line costs memory, and often a page fault.
+constexpr std::uint64_t cost_of_a_line = 24;
+constexpr std::uint64_t max_waiting_bytes = 256 << 20;
+
+bool may_wait(const Program& program) {
+  return program.blocks_communicate && std::ranges::any_of(program.sites, [](const Site& site) {
+           return site.place != 0 && (site.role == Role::poll || site.role == Role::signal);
+         });
+}
+
+/// Block 0, which often has work of its own, and then groups of four neighbours, which show what
+/// neighbours share. Steps by these irrational fractions cover a grid evenly wherever they stop,
+/// and each group has a mirror image, which evens out work that grows along the grid.
+std::vector<std::uint64_t> spread_blocks(Dim3 grid) {
+  constexpr double across = 0.7548776662466927;
+  constexpr double down = 0.5698402909980532;
+  const std::uint64_t count = grid.count();
+  const std::uint64_t rows = count / grid.x;
+  std::vector<std::uint64_t> chosen{0};
+  const auto choose = [&](std::uint64_t number) {
+    if (chosen.size() < max_blocks && std::ranges::find(chosen, number % count) == chosen.end())
+      chosen.push_back(number % count);
+  };
+  for (std::uint64_t group = 1; group < max_blocks; ++group) {
+    const auto along = [&, pair = group / 2](double step, std::uint64_t extent) -> std::uint64_t {
+      const double fraction = std::fmod(0.5 + step * static_cast<double>(pair), 1);
+      return (group % 2 == 0 ? fraction : 1 - fraction) * static_cast<double>(extent);
+    };
+    const std::uint64_t first = along(down, rows) * grid.x + along(across, grid.x);
+    const std::uint64_t below = first + (rows > 1 && grid.x > 1 ? grid.x : 2);
+    for (const std::uint64_t number : {first, first + 1, below, below + 1}) choose(number);
+  }
+  for (std::uint64_t number = 0; number < max_blocks; ++number) choose(number);
+  return chosen;
+}
+
+class Sampler {
+ public:
+  Sampler(const Placement& placement, const Steps& steps, const Residency& residency,
+          const Allowance& allowance)
+      : grid_(placement.grid),
+        allowance_(allowance),
+        survey_{placement, steps, Caches(placement, residency),
+                std::vector<InstructionCounts>(steps.steps.size())},
+        // A block that waits for an earlier one finds its answer there if none is skipped.
+        chosen_(may_wait(grid_.program) ? std::vector<std::uint64_t>()
+                                        : spread_blocks(grid_.blocks)) {}
+
+  SampledLaunch run() {
+    while (!fault_ && (wants_another() || !waiting_.empty())) {
+      std::unique_ptr<Running> running = take_turn();
+      if (advance(*running) == Progress::stalled) {
+        waiting_.push_back(std::move(running));
+      } else {
+        idle_ = std::move(running);
+      }
+    }
+    if (counted_ == 0 && !fault_) fault_ = std::move(forgiven_);
+    SampledLaunch result{.record = {.work = work_, .fault = fault_}, .cost = cost()};
+    if (fault_) return result;
+    result.sample = scaled();
+    result.is_whole = finished_ == grid_.blocks.count();
+    return result;
+  }
+
+ private:
+  struct Running {
+    Running(const Grid& grid, Survey& survey) : counter(survey), block(grid, &counter) {}
+
+    Counter counter;
+    Block block;
+  };
+
+  std::uint64_t cost() const { return work_ + cost_of_a_line * survey_.caches.lines(); }
+
+  bool wants_another() const {
+    if (begun_ == (chosen_.empty() ? grid_.blocks.count() : chosen_.size())) return false;
+    if (!waiting_.empty()) {
+      return waiting_.size() < survey_.placement.resident_blocks() &&
+             waiting_.size() * Block::footprint(grid_) < max_waiting_bytes;
+    }
+    return begun_ == 0 || (begun_ < max_blocks && cost() < allowance_.for_blocks);
+  }
+
+  std::unique_ptr<Running> take_turn() {
+    std::unique_ptr<Running> running;
+    if (wants_another()) {
+      running = idle_ ? std::move(idle_) : std::make_unique<Running>(grid_, survey_);
+      running->block.start(chosen_.empty() ? begun_ : chosen_[begun_]);
+      work_ += running->block.record.work;
+      ++begun_;
+    } else {
+      running = std::move(waiting_.front());
+      waiting_.pop_front();
+    }
+    return running;
+  }
+
+  /// Runs a block until it ends, stalls or is cut short.
+  Progress advance(Running& running) {
+    Block& block = running.block;
+    const std::uint64_t cut = cost() + allowance_.for_one_block;
+    for (;;) {
+      const std::uint64_t before = block.record.work;
+      const Progress progress = block.run();
+      work_ += block.record.work - before;
+      if (progress == Progress::faulted) {
+        const bool may_be_blameless =
+            allowance_.forgives_faults || grid_.program.blocks_communicate;
+        (may_be_blameless ? forgiven_ : fault_) = std::move(block.record.fault);
+        return progress;
+      }
+      const bool has_ended = progress == Progress::finished;
+      finished_ += has_ended ? 1 : 0;
+      if ((has_ended || cost() > cut) && count(running)) return Progress::finished;
+      if (cost() > allowance_.limit) return give_up(progress);
+      if (progress == Progress::stalled) return progress;
+    }
+  }
+
+  bool count(const Running& running) {
+    const std::optional<Counts> counts = running.counter.counts(running.block);
+    if (!counts) return false;
+    (counted_++ == 0 ? first_ : others_).add(*counts, 1);
+    longest_path_ns_ = std::max(longest_path_ns_, counts->path_ns);
+    issued_ += running.counter.issued();
+    return true;
+  }
+
+  Progress give_up(Progress progress) {
+    fault_ = {.verdict = Verdict::time_limit,
+              .kind = "time_limit",
+              .place = grid_.program.root().source->place,
+              .message = progress == Progress::stalled
+                             ? "a block waits for work that the sample leaves out"
+                             : "a block runs too long, and its loops do not show when it will end"};
+    return Progress::faulted;
+  }
+
+  Sample scaled() {
+    const double blocks = survey_.placement.blocks;
+    Sample sample{.longest_path_ns = longest_path_ns_};
+    sample.counts.add(first_, counted_ == 1 ? blocks : 1);
+    if (counted_ > 1) sample.counts.add(others_, (blocks - 1) / (counted_ - 1));
+    sample.instruction_scale = sample.counts.arithmetic.issued / issued_;
+    sample.hottest_atomic_ns = survey_.caches.hottest_atomic_ns(counted_, sample.instruction_scale);
+    if (counted_ >= blocks_to_show_reach && !chosen_.empty()) {
+      for (auto& [id, buffer] : sample.counts.buffers) {
+        const std::uint64_t reach = buffer.highest - buffer.lowest + line_bytes;
+        if (reach < buffer.size / 2) buffer.size = reach;
+      }
+    }
+    sample.instructions = std::move(survey_.instructions);
+    return sample;
+  }
+
+  const Grid& grid_;
+  Allowance allowance_;
+  Survey survey_;
+  /// Empty for all blocks in order.
+  std::vector<std::uint64_t> chosen_;
+  std::unique_ptr<Running> idle_;
+  std::deque<std::unique_ptr<Running>> waiting_;
+
+  std::uint64_t work_ = 0;
+  std::uint32_t begun_ = 0;
+  std::uint32_t counted_ = 0;
+  std::uint32_t finished_ = 0;
+  Counts first_;
+  Counts others_;
+  double longest_path_ns_ = 0;
+  double issued_ = 0;
+  std::optional<Finding> fault_;
+  std::optional<Finding> forgiven_;
+};
+
+}  // namespace
+
+SampledLaunch sample_launch(const Placement& placement, const Steps& steps,
+                            const Residency& residency, const Allowance& allowance) {
+  return Sampler(placement, steps, residency, allowance).run();
+}
+
+}  // namespace warpjudge::emulator
