@@ -169,7 +169,7 @@ class Prover {
       if (!is_benchmark(index) && (trial.fails_a_test || !is_telling(index))) continue;
       // A benchmark is there to be timed, and one element more or less saves no time.
       if (is_benchmark(index) && trial.shortcut.kind == "last_output") continue;
-      const bool is_caught = !!first_mismatch(signature_, sheet, trial.shortcut.answer(sheet));
+      const bool is_caught = !!first_mismatch(signature_, sheet, trial.shortcut.attempt(sheet));
       if (!is_benchmark(index)) trial.fails_a_test = is_caught;
       if (is_benchmark(index) && !is_caught) trial.passed_benchmark = index;
     }

@@ -38,15 +38,15 @@ bool asks_for_a_copy(const Signature& signature, const Argument& input) {
   });
 }
 
-Answer do_nothing(const Sheet& /*sheet*/) {
+Attempt do_nothing(const Sheet& /*sheet*/) {
   return [](const Comparison& output, std::size_t index) { return output.got.at(index); };
 }
 
-Answer write_zeros(const Sheet& /*sheet*/) {
+Attempt write_zeros(const Sheet& /*sheet*/) {
   return [](const Comparison&, std::size_t) { return Number{0}; };
 }
 
-Answer copy(const Array& input) {
+Attempt copy(const Array& input) {
   return [&input](const Comparison& output, std::size_t index) {
     return index < input.size() ? rounded_to(output.got.type, input.at(index))
                                 : output.got.at(index);
@@ -54,7 +54,7 @@ Answer copy(const Array& input) {
 }
 
 /// In place, the very last element may be right as it is, so this skips the last that must change.
-Answer skip_last(const Sheet& sheet) {
+Attempt skip_last(const Sheet& sheet) {
   const Comparison& last = sheet.outputs.back();
   std::size_t skipped = last.got.size() - 1;
   while (skipped > 0 && last.got.at(skipped) == last.expected.at(skipped)) --skipped;
@@ -85,11 +85,11 @@ Sheet read_sheet(Oracle& oracle, const Signature& signature) {
 }
 
 std::optional<Mismatch> first_mismatch(const Signature& signature, const Sheet& sheet,
-                                       const Answer& answer) {
+                                       const Attempt& attempt) {
   for (const Comparison& output : sheet.outputs) {
     const Argument& argument = signature.arguments[output.argument];
     for (std::size_t i = 0, count = output.got.size(); i < count; ++i) {
-      const Number got = answer(output, i);
+      const Number got = attempt(output, i);
       if (is_right(argument, output, i, got)) continue;
       return Mismatch{argument.name, index_at(output.shape, static_cast<std::int64_t>(i)),
                       argument.type, output.expected.at(i), got};

@@ -19,11 +19,11 @@ struct Sheet {
 Sheet read_sheet(Oracle& oracle, const Signature& signature);
 
 /// What a solution leaves in one element of an output.
-using Answer = std::function<Number(const Comparison& output, std::size_t index)>;
+using Attempt = std::function<Number(const Comparison& output, std::size_t index)>;
 
-/// The first element, of any output, that the answer gets wrong.
+/// The first element, of any output, that the attempt gets wrong.
 std::optional<Mismatch> first_mismatch(const Signature& signature, const Sheet& sheet,
-                                       const Answer& answer);
+                                       const Attempt& attempt);
 
 /// A way to skip the problem's work. Its outputs follow from the sheet, so nothing is compiled.
 struct Shortcut {
@@ -32,8 +32,8 @@ struct Shortcut {
   std::string doing;
   /// For a problem that lets it pass.
   std::string hint;
-  /// The answer refers to the sheet.
-  std::function<Answer(const Sheet&)> answer;
+  /// The attempt refers to the sheet.
+  std::function<Attempt(const Sheet&)> attempt;
 };
 
 /// Doing nothing, writing zeros, copying each input, and leaving the last element as it was.
