@@ -126,6 +126,11 @@ Program build(const CompileRequest& request, Passes passes) {
   program.host_ptx = std::move(passes.host_ptx);
   program.device_names = match_names(host, kept);
   program.declarations = declarations_of(host, program);
+  for (const ptx::Variable& variable : host.variables) {
+    if (variable.space == ptx::Space::global && is_device_variable(variable)) {
+      program.variable_bytes += variable.bytes;
+    }
+  }
   return program;
 }
 

@@ -39,6 +39,8 @@ struct Program {
   /// The image's name for each kernel and variable that host code can name.
   std::map<std::string, std::string> device_names;
   std::vector<Declaration> declarations;
+  /// Of its `__device__` variables together.
+  std::uint64_t variable_bytes = 0;
 };
 
 }  // namespace warpjudge

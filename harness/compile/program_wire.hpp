@@ -12,7 +12,7 @@ template <> inline constexpr int field_count<KernelResources> = 5;
 template <> inline constexpr int field_count<Image> = 3;
 template <> inline constexpr int field_count<DeclaredParameter> = 4;
 template <> inline constexpr int field_count<Declaration> = 5;
-template <> inline constexpr int field_count<Program> = 5;
+template <> inline constexpr int field_count<Program> = 6;
 // clang-format on
 
 }  // namespace warpjudge::wire

@@ -12,6 +12,7 @@ struct Row {
 constexpr Row errors[] = {
     {CudaError::success, "cudaSuccess", "no error"},
     {CudaError::invalid_value, "cudaErrorInvalidValue", "invalid argument"},
+    {CudaError::memory_allocation, "cudaErrorMemoryAllocation", "out of memory"},
     {CudaError::invalid_configuration, "cudaErrorInvalidConfiguration",
      "invalid configuration argument"},
     {CudaError::invalid_pitch_value, "cudaErrorInvalidPitchValue", "invalid pitch argument"},

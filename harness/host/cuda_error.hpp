@@ -11,6 +11,7 @@ namespace warpjudge {
 enum class CudaError : std::uint16_t {
   success = 0,
   invalid_value = 1,
+  memory_allocation = 2,
   invalid_configuration = 9,
   invalid_pitch_value = 12,
   invalid_symbol = 13,

@@ -55,6 +55,20 @@ std::optional<Refusal> check_grid(Dim3 grid) {
       .hint = "Put the longest dimension in x, or give each thread more than one element."};
 }
 
+/// The driver sets a stack aside for every thread that the card can hold, however few are launched.
+std::optional<Refusal> check_stack(const Card& card, const Kernel& kernel) {
+  const std::uint64_t threads =
+      std::uint64_t(card.multiprocessors) * card.threads_per_multiprocessor;
+  const std::uint64_t most = std::min<std::uint64_t>(max_stack_bytes, card.memory_bytes / threads);
+  const std::uint32_t bytes = kernel.resources.stack_bytes;
+  if (bytes <= most) return std::nullopt;
+  return Refusal{
+      bytes > max_stack_bytes ? CudaError::invalid_value : CudaError::memory_allocation,
+      fmt::format("each thread has {} bytes of local variables, and the most on this card is {}",
+                  with_commas(bytes), with_commas(most)),
+      "Put large arrays in memory from cudaMalloc."};
+}
+
 }  // namespace
 
 std::vector<Kernel> kernels_of(const Image& image) {
@@ -81,6 +95,7 @@ std::optional<Refusal> check_launch(const Card& card, const Kernel& kernel,
                                     const LaunchShape& shape) {
   if (auto refusal = check_block(kernel, shape.block)) return refusal;
   if (auto refusal = check_grid(shape.grid)) return refusal;
+  if (auto refusal = check_stack(card, kernel)) return refusal;
   const std::uint32_t allowed = kernel.max_dynamic_shared_bytes.value_or(
       default_shared_bytes - kernel.resources.shared_bytes);
   if (shape.shared_bytes > allowed) {

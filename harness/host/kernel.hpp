@@ -16,6 +16,7 @@ constexpr std::uint32_t max_threads_per_block = 1024;
 constexpr Dim3 max_block{1024, 1024, 64};
 constexpr Dim3 max_grid{0x7fffffff, 65535, 65535};
 constexpr std::uint32_t default_shared_bytes = 48 << 10;
+constexpr std::uint32_t max_stack_bytes = 512 << 10;
 
 /// What the runtime knows of a kernel.
 struct Kernel {

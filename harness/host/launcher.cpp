@@ -10,6 +10,8 @@
 namespace warpjudge {
 namespace {
 
+constexpr std::uint64_t bytes_per_work_unit = 128;
+
 const CallTable& all_calls() {
   static const CallTable table = [] {
     CallTable calls = runtime_calls();
@@ -34,6 +36,7 @@ ptx::Module parse_host_code(const std::string& text) {
 
 Launcher::Launcher(const Program& program, Runtime& runtime, WorkMeter& meter)
     : runtime_(runtime),
+      meter_(meter),
       module_(parse_host_code(program.host_ptx)),
       device_names_(program.device_names),
       thread_(module_, *this, meter) {}
@@ -60,7 +63,11 @@ void Launcher::reset() {
 
 std::span<std::byte> Launcher::memory(Address address, std::uint64_t bytes) {
   const std::span<std::byte> there = thread_.memory_at(address);
-  if (bytes <= there.size()) return there.first(bytes);
+  if (bytes <= there.size()) {
+    // Otherwise an endless loop around a large memset would take hours to reach the time limit.
+    meter_.used += bytes / bytes_per_work_unit;
+    return there.first(bytes);
+  }
   if (const Region* region = runtime_.region_at(address)) {
     runtime_.stop(Verdict::memory_error, "device_pointer_on_host",
                   fmt::format("{} is given {}, which is device memory", call_name_, region->name),

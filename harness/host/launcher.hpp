@@ -72,6 +72,7 @@ class Launcher final : private HostEnvironment {
   std::string device_buffer_at(Address address) override;
 
   Runtime& runtime_;
+  WorkMeter& meter_;
   ptx::Module module_;
   std::map<std::string, std::string> device_names_;
   HostThread thread_;

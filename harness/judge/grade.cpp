@@ -39,6 +39,15 @@ std::vector<Fit> fits_of(const Problem& problem, const Program& program, const O
     return fits;
   }
   require_one_kernel(fits);
+  if (program.variable_bytes > problem.memory_limit_bytes) {
+    report.findings.push_back(
+        {.verdict = Verdict::memory_limit,
+         .kind = "memory_limit",
+         .message =
+             fmt::format("the __device__ variables take {} bytes, and the problem's limit is {}",
+                         program.variable_bytes, problem.memory_limit_bytes)});
+    return {};
+  }
   report.problem->signature = fits.front().signature->name;
   for (Finding& doubt : doubts_about(fits.front(), program))
     report.findings.push_back(std::move(doubt));
