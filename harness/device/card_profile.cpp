@@ -80,6 +80,7 @@ void for_each_figure(Profile& profile, Visit visit) {
 class Reader {
  public:
   explicit Reader(std::string path) : path_(std::move(path)) {
+    if (path_ == "-") refuse("several processes read it, so it cannot be standard input");
     try {
       rest_ = Json::parse(decode_text(read_file(path_, max_file_bytes)));
     } catch (const Json::exception& error) {

@@ -85,6 +85,12 @@ TEST_F(Advice, LanesThatTakeDifferentLoops) {
   EXPECT_PRED2(contains, finding.message, "16 of 32");
 }
 
+TEST_F(Advice, EveryThreadAddingToOneValue) {
+  expect("contended_atomics", "each_thread", rig.time("atomic_for_each_thread", {65536}, {256}),
+         rig.time("atomic_for_each_block", {65536}, {256}));
+  EXPECT_EQ(kinds_and_lines(rig.time("atomic_for_each_element", {65536}, {256}).findings), "");
+}
+
 TEST_F(Advice, AGridFarLargerThanTheWork) {
   expect("idle_threads", "along_rows", rig.time("along_rows", {1024, 1024}, {16, 16}),
          over_the_matrix("along_rows", 16, 16));

@@ -58,6 +58,7 @@ TEST_F(Profile, NamesWhatIsWrong) {
   EXPECT_PRED2(contains, refusal_of(with("multiprocessors", 1.5)), "a whole number from 1 to");
   EXPECT_NE(refusal_of(""), "");
   EXPECT_NE(refusal_of(std::string(16'000, '[')), "");
+  EXPECT_THROW(load_card_profile("-"), Error);
   EXPECT_THROW(load_card_profile("no/such/card.json"), Error);
 }
 

@@ -33,6 +33,7 @@ class Adviser {
       const InstructionCounts& counts = sample_.instructions[at];
       if (counts.sector_bytes > 0) uncoalesced_access(instruction, counts);
       if (counts.least_wavefronts > 0) bank_conflict(instruction, counts);
+      if (counts.requests.atomic_sectors > 0) contended_atomics(instruction, counts);
       if (counts.issued_apart > 0 && !has_idle_threads) divergence(instruction, counts);
     }
     if (!has_idle_threads) small_blocks();
@@ -146,6 +147,21 @@ class Adviser {
                     "want different words of the same bank",
                     verb(instruction), counts.variable, ways),
         is_down_a_column ? "Make each row one element longer, as in tile[32][33]." : "");
+  }
+
+  void contended_atomics(const Instruction& instruction, const InstructionCounts& counts) {
+    // Atomics that hide behind other work are fine, and so is one for each block.
+    const double others_ns = std::max({bounds_.dram, bounds_.arithmetic, bounds_.block_starts});
+    const double share = counts.requests.atomic_sectors * sample_.instruction_scale /
+                         sample_.counts.requests.atomic_sectors;
+    const double for_each_block = counts.lanes * sample_.instruction_scale / placement_.blocks;
+    if (bounds_.contention < 0.8 * bounds_.total() || share < 0.25 || for_each_block < 2) return;
+    add(Severity::warning, "contended_atomics", &instruction,
+        share * (bounds_.contention - 2 * others_ns),
+        fmt::format("atomics on {} take turns, as many threads update the same few places",
+                    counts.variable),
+        "Combine each block's values first, in shared memory or with shuffles, and update once for "
+        "each block.");
   }
 
   void divergence(const Instruction& branch, const InstructionCounts& counts) {

@@ -63,6 +63,22 @@ __device__ inline float one_of_two_loops(bool is_first, float x, int n) {
 KERNEL(lanes_differ) { c[x_index()] = one_of_two_loops(threadIdx.x % 2, a[x_index()], n); }
 KERNEL(warps_differ) { c[x_index()] = one_of_two_loops(threadIdx.x / 32 % 2, a[x_index()], n); }
 
+KERNEL(atomic_for_each_thread) {
+  atomicAdd(c, a[x_index()]);  // each_thread
+}
+
+KERNEL(atomic_for_each_block) {
+  __shared__ float sums[256];
+  sums[threadIdx.x] = a[x_index()];
+  for (int step = 128; step > 0; step /= 2) {
+    __syncthreads();
+    if (threadIdx.x < step) sums[threadIdx.x] += sums[threadIdx.x + step];
+  }
+  if (threadIdx.x == 0) atomicAdd(c, sums[0]);
+}
+
+KERNEL(atomic_for_each_element) { atomicAdd(c + x_index(), a[x_index()]); }
+
 KERNEL(looping) {  // looping
   for (int i = x_index(); i < n; i += gridDim.x * blockDim.x) c[i] = a[i];
 }
