@@ -22,6 +22,21 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+/// The numbers behind a kernel's bad access, from which the judge works out its cause.
+struct BadAccess {
+  /// The buffer or variable, by the name that messages use.
+  std::string buffer;
+  std::uint64_t buffer_bytes = 0;
+  bool is_shared = false;
+  /// From the buffer's first byte.
+  std::int64_t offset = 0;
+  std::uint32_t bytes = 0;
+  Dim3 grid;
+  Dim3 block;
+  /// One bit for each lane of the thread's warp that makes the access, in bounds or not.
+  std::uint32_t lanes = 0;
+};
+
 /// Something to tell the submission's author: a diagnostic, a bad access, a race or advice.
 struct Finding {
   Severity severity = Severity::error;
@@ -38,6 +53,7 @@ struct Finding {
   std::optional<Place> related;
   std::optional<Dim3> thread;
   std::optional<Dim3> block;
+  std::optional<BadAccess> access;
 };
 
 /// The verdict that these findings force.

@@ -41,15 +41,18 @@ Complaint about_stray_address(const Grid& grid, Space space, Address address) {
   return {"out_of_bounds", fmt::format("address {:#x}, which is in no buffer", address)};
 }
 
+std::int64_t offset_in(const Region& region, Address address) {
+  const auto offset = static_cast<std::int64_t>(address - region.address);
+  return region.space == Space::shared ? static_cast<std::int32_t>(offset) : offset;
+}
+
 Complaint about_access(const Warp& warp, unsigned lane, const MemoryUse& use, Address address) {
   const Grid& grid = warp.block->grid;
   const Region* found = region_at(grid, use.space, address);
   if (found == nullptr) return about_stray_address(grid, use.space, address);
   Region region = *found;
-  auto offset = static_cast<std::int64_t>(address - region.address);
-  if (region.space == Space::shared) {
-    offset = static_cast<std::int32_t>(offset);
-  } else if (region.space == Space::local) {
+  const std::int64_t offset = offset_in(region, address);
+  if (region.space == Space::local) {
     region.spec = {.name = grid.host != nullptr ? "its stack" : "its local memory",
                    .bytes = warp.stack_top[lane]};
   }
@@ -110,6 +113,18 @@ std::span<std::byte> bytes_at(Warp& warp, unsigned lane, Address address) {
   return offset < whole.size() ? whole.subspan(offset) : std::span<std::byte>{};
 }
 
+BadAccess facts_of(const Access& access, const Region& region, std::int64_t offset) {
+  const Grid& grid = access.warp.block->grid;
+  return {.buffer = region.spec.name,
+          .buffer_bytes = region.spec.bytes,
+          .is_shared = region.space == Space::shared,
+          .offset = offset,
+          .bytes = access.instruction.memory.bytes,
+          .grid = grid.blocks,
+          .block = grid.threads,
+          .lanes = access.active};
+}
+
 void refuse_access(const Access& access, unsigned lane, Address address) {
   const Instruction& instruction = access.instruction;
   const Warp& warp = access.warp;
@@ -124,6 +139,9 @@ void refuse_access(const Access& access, unsigned lane, Address address) {
       finding_at(warp, lane, instruction, Verdict::memory_error, std::move(complaint.kind),
                  fmt::format("{} {}", is_write(use.role) ? "writes" : "reads", complaint.object));
   finding.hint = std::move(complaint.hint);
+  const Region* region = region_at(warp.block->grid, use.space, address);
+  if (host == nullptr && region != nullptr && region->space != Space::local)
+    finding.access = facts_of(access, *region, offset_in(*region, address));
   throw Fault{std::move(finding)};
 }
 

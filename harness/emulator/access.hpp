@@ -26,6 +26,9 @@ inline const Region* region_at(const Grid& grid, Space space, Address address) {
 /// The bytes from a generic address to the end of what holds it. Empty if nothing does.
 std::span<std::byte> bytes_at(Warp& warp, unsigned lane, Address address);
 
+/// For a finding about an access at an offset from a region's start.
+BadAccess facts_of(const Access& access, const Region& region, std::int64_t offset);
+
 /// Throws the Fault that says what is wrong with a lane's access. Returns only if it is a read by
 /// host code that the environment has answered.
 void refuse_access(const Access& access, unsigned lane, Address address);

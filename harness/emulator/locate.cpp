@@ -123,6 +123,7 @@ void announce(const Access& access, const Lanes<Word>& addresses) {
 template <typename Word>
 Mask admit_any(Access& access, Mask lanes, const void* words, std::uint64_t displacement) {
   const auto& addresses = *static_cast<const Lanes<Word>*>(words);
+  access.active |= lanes;
   locate(access, lanes, addresses, displacement);
   const unsigned first = first_lane(lanes);
   if ((access.lanes & bit(first)) == 0) {

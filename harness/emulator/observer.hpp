@@ -23,6 +23,8 @@ struct Access {
   /// What each lane stores, or where it loads to, at `lane * instruction.memory.bytes`.
   std::byte* values;
   Mask lanes = 0;
+  /// All that run the instruction, whichever region they reach.
+  Mask active = 0;
   /// Its `space` is the one reached, whatever the instruction says.
   const Region* region = nullptr;
   /// The region's bytes, as they are before the access.

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "harness/base/text.hpp"
+#include "harness/judge/hints/hints.hpp"
 
 namespace warpjudge {
 namespace {
@@ -45,9 +46,11 @@ std::string what_went_wrong(const Report& report, std::size_t index) {
     return fmt::format("In {}, {}", title, describe(failed.findings.front()));
   }
   const std::uint64_t count = failed.mismatches->count;
-  return fmt::format("In {}, {} wrong: {}", title,
+  const Finding* cause = hints::likely_cause(failed);
+  return fmt::format("In {}, {} wrong: {}{}", title,
                      count == 1 ? "1 element is" : with_commas(count) + " elements are",
-                     describe(failed.mismatches->first.front()));
+                     describe(failed.mismatches->first.front()),
+                     cause == nullptr ? "" : "; the likely cause is that " + cause->message);
 }
 
 std::string all_is_well(const Report& report) {

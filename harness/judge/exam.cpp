@@ -128,6 +128,10 @@ class Exam {
     }
     CaseReport result = examiner().check(index, seconds_left);
     if (emulated != emulated_.end()) {
+      // The emulator saw more, so its cause is the better one, but only for the same verdict.
+      const bool agree = result.verdict == emulated->second.verdict;
+      if (agree && hints::likely_cause(emulated->second) != nullptr) hints::drop_cause(result);
+      if (!agree) hints::drop_cause(emulated->second);
       append(result.findings, emulated->second.findings);
     } else if (emulator_ && index < plan_.test_count && is_emulators_to_call(result.verdict) &&
                gravest(result.findings).place.line == 0) {

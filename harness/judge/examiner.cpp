@@ -10,6 +10,9 @@
 namespace warpjudge {
 namespace {
 
+/// For each extra run that settles a hint. It does not count against the submission.
+constexpr double witness_seconds = 0.1;
+
 Finding time_limit_finding(double seconds, Place place) {
   return {.verdict = Verdict::time_limit,
           .kind = "time_limit",
@@ -51,10 +54,20 @@ std::optional<RunReply> Examiner::call(std::size_t index, const Draw& draw, doub
 }
 
 CaseReport Examiner::check(std::size_t index, double& seconds_left) {
+  hints::Trial trial = try_case(index, seconds_left);
+  hints::explain(plan_, index, trial, [&](std::size_t witness) {
+    double seconds = witness_seconds;
+    return try_case(witness, seconds);
+  });
+  return std::move(trial.report);
+}
+
+hints::Trial Examiner::try_case(std::size_t index, double& seconds_left) {
   stage(index, false);
   double microseconds = 0;
-  return run_and_check(index, {plan_.seed, static_cast<std::uint32_t>(index)}, seconds_left,
-                       microseconds);
+  CaseReport report = run_and_check(index, {plan_.seed, static_cast<std::uint32_t>(index)},
+                                    seconds_left, microseconds);
+  return {std::move(report), std::exchange(wrong_, {})};
 }
 
 CaseReport Examiner::run_and_check(std::size_t index, const Draw& draw, double& seconds_left,
@@ -85,7 +98,7 @@ CaseReport Examiner::run_and_check(std::size_t index, const Draw& draw, double& 
     return !is_fault(finding.verdict) || finding.kind == Refusal().kind;
   });
   if (only_calls_failed) {
-    check_outputs(index, report);
+    check_outputs(report);
   } else {
     link_.reset();
     worker_.reset();
@@ -94,7 +107,7 @@ CaseReport Examiner::run_and_check(std::size_t index, const Draw& draw, double& 
   return report;
 }
 
-void Examiner::check_outputs(std::size_t index, CaseReport& report) {
+void Examiner::check_outputs(CaseReport& report) {
   for (Finding& finding : link_->receive()) report.findings.push_back(std::move(finding));
   report.verdict = verdict_of(report.findings);
   if (is_fault(report.verdict)) return;
@@ -106,16 +119,15 @@ void Examiner::check_outputs(std::size_t index, CaseReport& report) {
         report.outputs.push_back({spec.name, spec.shape, oracle_->download(buffer)});
     }
   }
-  const std::vector<Comparison> wrong = oracle_->check();
-  if (wrong.empty()) return;
-  report.mismatches = summarise(plan_.signature(), wrong);
+  wrong_ = oracle_->check();
+  if (wrong_.empty()) return;
+  report.mismatches = summarise(plan_.signature(), wrong_);
   for (Finding& finding : report.findings) {
     if (!is_forgivable(finding.kind)) continue;
     finding.severity = Severity::error;
     finding.verdict = Verdict::runtime_error;
   }
   report.verdict = std::max(Verdict::wrong_answer, verdict_of(report.findings));
-  (void)index;
 }
 
 Examiner::Timed Examiner::time(std::size_t index) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "harness/judge/hints/hints.hpp"
 #include "harness/judge/link.hpp"
 #include "harness/judge/machine.hpp"
 #include "harness/judge/plan.hpp"
@@ -15,7 +16,7 @@ class Examiner {
   /// All three must outlive it.
   Examiner(Venue& venue, const Plan& plan, const ProblemKernels& kernels);
 
-  /// Runs a case once and checks it. Its time comes off `seconds_left`.
+  /// Runs a case, checks it and explains a failure. Its time comes off `seconds_left`.
   CaseReport check(std::size_t index, double& seconds_left);
 
   struct Timed {
@@ -37,7 +38,8 @@ class Examiner {
   std::optional<RunReply> call(std::size_t index, const Draw& draw, double seconds);
   CaseReport run_and_check(std::size_t index, const Draw& draw, double& seconds_left,
                            double& microseconds);
-  void check_outputs(std::size_t index, CaseReport& report);
+  hints::Trial try_case(std::size_t index, double& seconds_left);
+  void check_outputs(CaseReport& report);
   Timed measure(std::size_t index);
   Timed estimate(std::size_t index);
   Timing timing_of(std::size_t index) const;
@@ -47,6 +49,8 @@ class Examiner {
   std::optional<Oracle> oracle_;
   std::unique_ptr<Worker> worker_;
   std::optional<Link> link_;
+  /// The last run's outputs that were not right.
+  std::vector<Comparison> wrong_;
   bool has_shared_buffers_ = true;
 };
 

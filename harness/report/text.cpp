@@ -34,7 +34,9 @@ std::string quote(const Report& report, const Place& place) {
 }
 
 std::string show(const Report& report, Finding finding) {
-  if (finding.severity != Severity::error) {
+  if (finding.kind == "likely_cause") {
+    finding.message.insert(0, "likely cause: ");
+  } else if (finding.severity != Severity::error) {
     finding.message.insert(0, finding.severity == Severity::warning ? "warning: " : "note: ");
   }
   std::string text = describe(finding) + "\n" + quote(report, finding.place);

@@ -31,7 +31,8 @@ inline constexpr std::optional<Enum> last_value;
 // clang-format off
 template <> inline constexpr int field_count<Dim3> = 3;
 template <> inline constexpr int field_count<Place> = 3;
-template <> inline constexpr int field_count<Finding> = 9;
+template <> inline constexpr int field_count<BadAccess> = 8;
+template <> inline constexpr int field_count<Finding> = 10;
 template <> inline constexpr std::optional last_value<Verdict> = Verdict::judge_error;
 template <> inline constexpr std::optional last_value<Severity> = Severity::error;
 template <> inline constexpr std::optional last_value<NumberType> = NumberType::u64;
@@ -54,6 +55,7 @@ auto fields(T& value) {
   WARPJUDGE_FIELDS(7, a, b, c, d, e, f, g)
   WARPJUDGE_FIELDS(8, a, b, c, d, e, f, g, h)
   WARPJUDGE_FIELDS(9, a, b, c, d, e, f, g, h, i)
+  WARPJUDGE_FIELDS(10, a, b, c, d, e, f, g, h, i, j)
   WARPJUDGE_FIELDS(12, a, b, c, d, e, f, g, h, i, j, k, l)
 }
 

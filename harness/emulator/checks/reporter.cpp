@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/emulator/access.hpp"
 #include "harness/emulator/wording.hpp"
 
 namespace warpjudge::emulator {
@@ -68,9 +69,12 @@ void Reporter::describe_conflict(Hazard hazard, const Access& access, unsigned l
 
 void Reporter::unwritten(const Access& access, unsigned lane) {
   if (!is_new(Hazard::unwritten, access.instruction.memory.site, 0)) return;
-  access.warp.block->record.findings.push_back(
+  Finding finding =
       finding_at(access.warp, lane, access.instruction, Verdict::accepted, "uninitialised_read",
-                 deed(access, lane) + ", which nothing has written"));
+                 deed(access, lane) + ", which nothing has written");
+  finding.access =
+      facts_of(access, *access.region, static_cast<std::int64_t>(access.offsets[lane]));
+  access.warp.block->record.findings.push_back(std::move(finding));
 }
 
 void Reporter::check_barrier(Block& block, const BarrierEvent& event) {

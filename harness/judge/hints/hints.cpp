@@ -1,0 +1,103 @@
+#include "harness/judge/hints/hints.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace warpjudge::hints {
+namespace {
+
+constexpr std::string_view likely_cause_kind = "likely_cause";
+constexpr std::size_t max_witnesses = 3;
+constexpr std::uint64_t max_witness_bytes = 256 << 10;
+
+std::vector<Cause> causes_of(const Plan& plan, std::size_t index, const Trial& trial) {
+  return causes_that_fit({plan.signature(), plan.cases[index], trial.report, trial.wrong,
+                          traits_of(plan.setup.program, trial.report)});
+}
+
+/// A later case shows more than one that passed. An oblong one tells rows from columns, and one
+/// that is long both ways spans several blocks.
+auto worth_as_witness(const Case& of_case, bool is_later) {
+  const auto [x, y, z] = of_case.cover;
+  return std::tuple(is_later, x != y, std::min(x, y), x % 32 != 0, x * y * z);
+}
+
+std::optional<Cause> settle(std::vector<Cause> causes, const std::vector<std::size_t>& witnesses,
+                            const std::function<std::vector<Cause>(std::size_t)>& examine) {
+  const auto is_decisive = [](const Cause& cause) { return cause.match.is_decisive; };
+  for (const std::size_t witness : witnesses) {
+    if (causes.empty() || is_decisive(causes.front())) break;
+    const std::vector<Cause> seen = examine(witness);
+    for (Cause& cause : causes) {
+      cause.match.is_decisive |= std::ranges::any_of(
+          seen, [&](const Cause& other) { return other.name == cause.name && is_decisive(other); });
+    }
+  }
+  const auto found = std::ranges::find_if(causes, is_decisive);
+  return found == causes.end() ? std::nullopt : std::optional(std::move(*found));
+}
+
+}  // namespace
+
+std::vector<Cause> causes_that_fit(const Evidence& evidence) {
+  std::vector<Cause> causes;
+  const auto apply = [&](const std::vector<Rule>& rules) {
+    for (const Rule& rule : rules) {
+      if (std::optional<Match> match = rule.match(evidence))
+        causes.push_back({rule.cause, std::move(*match)});
+    }
+  };
+  if (evidence.report.verdict == Verdict::memory_error) {
+    apply(access_rules());
+  } else if (!evidence.wrong.empty()) {
+    apply(reach_rules());
+    apply(value_rules());
+  }
+  return causes;
+}
+
+std::vector<std::size_t> choose_witnesses(std::span<const Case> tests, std::size_t failed) {
+  std::vector<std::size_t> chosen;
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    if (i != failed && !tests[i].hidden && tests[i].bytes <= max_witness_bytes) chosen.push_back(i);
+  }
+  std::ranges::stable_sort(chosen, std::greater<>(),
+                           [&](std::size_t i) { return worth_as_witness(tests[i], i > failed); });
+  chosen.resize(std::min(chosen.size(), max_witnesses));
+  return chosen;
+}
+
+void explain(const Plan& plan, std::size_t index, Trial& trial,
+             const std::function<Trial(std::size_t)>& run_witness) {
+  CaseReport& report = trial.report;
+  const bool is_fault = report.verdict == Verdict::memory_error;
+  if (plan.cases[index].hidden || (!is_fault && report.verdict != Verdict::wrong_answer)) return;
+  std::optional<Cause> cause =
+      settle(causes_of(plan, index, trial),
+             choose_witnesses(std::span(plan.cases).first(plan.test_count), index),
+             [&](std::size_t witness) { return causes_of(plan, witness, run_witness(witness)); });
+  if (!cause) return;
+  Match& match = cause->match;
+  if (is_fault) {
+    std::ranges::find(report.findings, Verdict::memory_error, &Finding::verdict)->hint =
+        std::move(match.hint);
+    return;
+  }
+  report.findings.push_back({.severity = Severity::note,
+                             .kind = std::string(likely_cause_kind),
+                             .place = std::move(match.place),
+                             .message = std::move(match.message),
+                             .hint = std::move(match.hint)});
+}
+
+const Finding* likely_cause(const CaseReport& report) {
+  const auto found = std::ranges::find(report.findings, likely_cause_kind, &Finding::kind);
+  return found == report.findings.end() ? nullptr : &*found;
+}
+
+void drop_cause(CaseReport& report) {
+  std::erase_if(report.findings,
+                [](const Finding& each) { return each.kind == likely_cause_kind; });
+}
+
+}  // namespace warpjudge::hints
