@@ -77,6 +77,10 @@ class Device {
   virtual void write(Address to, std::span<const std::byte> bytes) = 0;
   /// Waits for earlier work.
   virtual void read(Address from, std::span<std::byte> bytes) = 0;
+  /// The first address in a range that nothing has written, on a device that keeps track.
+  virtual std::optional<Address> first_unwritten(Address /*start*/, std::uint64_t /*bytes*/) {
+    return std::nullopt;
+  }
   virtual void copy(Address to, Address from, std::uint64_t bytes) = 0;
   virtual void fill(Address to, std::uint8_t value, std::uint64_t bytes) = 0;
 

@@ -110,6 +110,15 @@ void EmulatedDevice::read(Address from, std::span<std::byte> bytes) {
   std::copy_n(range(from, bytes.size()), bytes.size(), bytes.begin());
 }
 
+std::optional<Address> EmulatedDevice::first_unwritten(Address start, std::uint64_t bytes) {
+  // A sample of the blocks, or a kernel that was stopped, leaves much unwritten.
+  if (!shadow_ || timed_us_ || has_faulted_) return std::nullopt;
+  const Region& buffer = *memory_.find(start);
+  const std::optional<std::uint64_t> offset =
+      shadow_->first_unwritten(buffer, start - buffer.address, bytes);
+  return offset ? std::optional(buffer.address + *offset) : std::nullopt;
+}
+
 void EmulatedDevice::copy(Address to, Address from, std::uint64_t bytes) {
   if (estimator_) bytes = estimator_->copy(to, from, bytes);
   if (std::byte* data = begin_write(to, bytes)) std::memmove(data, range(from, bytes), bytes);

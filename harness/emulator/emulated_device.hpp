@@ -28,6 +28,7 @@ class EmulatedDevice final : public Device {
 
   void write(Address to, std::span<const std::byte> bytes) override;
   void read(Address from, std::span<std::byte> bytes) override;
+  std::optional<Address> first_unwritten(Address start, std::uint64_t bytes) override;
   void copy(Address to, Address from, std::uint64_t bytes) override;
   void fill(Address to, std::uint8_t value, std::uint64_t bytes) override;
 

@@ -122,6 +122,7 @@ class Turn {
         resume_at(warp_, instruction.target, chosen);
         return false;
       case Control::converge:
+        if (block_.observer != nullptr) block_.observer->approach(warp_, instruction, chosen);
         if (chosen == warp_.alive) {
           announce_convergence(chosen);
           instruction.run(instruction, warp_, chosen);

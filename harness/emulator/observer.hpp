@@ -59,6 +59,8 @@ class Observer {
   virtual void barrier(Block& /*block*/, const BarrierEvent& /*event*/) {}
   /// Lanes met at __syncwarp, a shuffle or the like.
   virtual void converge(const Warp& /*warp*/) {}
+  /// These lanes have come to a Control::converge, and may have to wait there for others.
+  virtual void approach(const Warp& /*warp*/, const Instruction& /*instruction*/, Mask /*lanes*/) {}
   virtual void fence(const Warp& /*warp*/, Scope /*scope*/) {}
 
   /// The two calls below are frequent, so they are made only if this is true.

@@ -194,6 +194,14 @@ CudaError Runtime::read(Address from, std::span<std::byte> bytes) {
   const CudaError error = check_range(from, bytes.size(), false);
   if (error != CudaError::success) return error;
   device_.read(from, bytes);
+  if (const std::optional<Address> unwritten = device_.first_unwritten(from, bytes.size())) {
+    const Region& region = *region_at(from);
+    add({.severity = Severity::warning,
+         .kind = "uninitialised_read",
+         .place = place_,
+         .message = fmt::format("{} reads byte {} of {}, which nothing has written", call_,
+                                *unwritten - region.start, region.name)});
+  }
   synchronize();
   return error;
 }

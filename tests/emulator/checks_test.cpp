@@ -32,6 +32,8 @@ struct Twins {
   const char* kernel;
   /// What the buggy twin must be found to have.
   const char* kind;
+  /// A warning that the clean twin earns too.
+  std::string warning;
 };
 
 class Twin : public ::testing::TestWithParam<Twins> {};
@@ -43,9 +45,10 @@ INSTANTIATE_TEST_SUITE_P(
         Twins{"bytes_of_one_word", "data_race"}, Twins{"lost_update", "data_race"},
         Twins{"in_place_stencil", "data_race"}, Twins{"global_within_block", "data_race"},
         Twins{"cleared_in_kernel", "data_race"}, Twins{"histogram", "data_race"},
-        Twins{"volatile_reduction", "data_race"}, Twins{"last_block_done", "data_race"},
-        Twins{"look_back", "data_race"}, Twins{"shared_lock", "data_race"},
-        Twins{"swap_loop", "data_race"}, Twins{"flag_tested_once", "data_race"}, Twins{"memory_barrier", "data_race"},
+        Twins{"volatile_reduction", "data_race", "volatile_conflict"},
+        Twins{"last_block_done", "data_race"}, Twins{"look_back", "data_race"},
+        Twins{"shared_lock", "data_race"}, Twins{"swap_loop", "data_race"},
+        Twins{"flag_tested_once", "data_race"}, Twins{"memory_barrier", "data_race"},
         Twins{"two_warp_tile", "data_race"}, Twins{"group_sync", "data_race"},
         Twins{"warp_exchange", "warp_conflict"}, Twins{"same_value", "same_value_write"},
         Twins{"same_value_across_blocks", "same_value_write"},
@@ -55,9 +58,14 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST_P(Twin, FindsNothingInTheCleanOne) {
   Checked checked;
-  EXPECT_EQ(describe(checked.run(GetParam().kernel, false)), "");
-  checked.rig.device->fill(checked.out, 0, count * sizeof(int));
-  EXPECT_EQ(describe(checked.run(GetParam().kernel, false)), "");
+  for (int run = 0; run < 2; ++run) {
+    std::vector<Finding> findings = checked.run(GetParam().kernel, false);
+    const std::size_t warnings = std::erase_if(
+        findings, [](const Finding& each) { return each.kind == GetParam().warning; });
+    EXPECT_EQ(warnings > 0, !GetParam().warning.empty());
+    EXPECT_EQ(describe(findings), "");
+    checked.rig.device->fill(checked.out, 0, count * sizeof(int));
+  }
 }
 
 TEST_P(Twin, FindsTheBug) {

@@ -41,6 +41,10 @@ class Checker final : public Observer {
     }
   }
 
+  void approach(const Warp& warp, const Instruction& instruction, Mask lanes) override {
+    reporter_.check_mask(warp, instruction, lanes);
+  }
+
   void converge(const Warp& warp) override {
     shared_.timeline.order_within(warp.index);
     global_.timeline.order_within(warp.index);
@@ -49,7 +53,7 @@ class Checker final : public Observer {
   void fence(const Warp& warp, Scope scope) override {
     shared_.timeline.release();
     global_.timeline.release();
-    if (scope == Scope::device) global_.publish(*warp.block, true);
+    if (scope == Scope::device) global_.fence(*warp.block);
   }
 
  private:
@@ -61,12 +65,14 @@ class Checker final : public Observer {
     if (is_write(use.role)) {
       // No fence is needed to keep a read, whose value has come, before a later signal; nor
       // between accesses to shared memory, which serves them in order.
-      if (is_global) global_.publish(*warp.block, false);
+      if (is_global) global_.publish_reads(*warp.block);
       if (!is_global && (use.role == Role::signal || use.role == Role::strong_write))
         shared_.timeline.release();
     }
     if (!use.acquires) return;
     shared_.timeline.acquire(warp.index);
+    if (use.role != Role::strong_read || reads_one_place(access))
+      shared_.timeline.confirm(warp.index);
     global_.timeline.acquire(warp.index);
     global_.acquire(warp.index);
   }

@@ -21,6 +21,15 @@ constexpr bool uses_old_value(Role role) {
   return !is_write(role) || role == Role::accumulate || role == Role::update;
 }
 
+/// As a flag is read, and unlike an array of data.
+inline bool reads_one_place(const Access& access) {
+  const std::uint64_t first = access.offsets[first_lane(access.lanes)];
+  for (const unsigned lane : each(access.lanes)) {
+    if (access.offsets[lane] != first) return false;
+  }
+  return true;
+}
+
 /// Checks one Access against the records of each word that it touches, and updates them.
 class WordCheck {
  public:

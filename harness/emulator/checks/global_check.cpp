@@ -39,16 +39,22 @@ Mask leading_lanes(const Access& access, Mask lanes, std::uint64_t stripe) {
 void GlobalCheck::begin_block(const Block& block) {
   is_watched_ = shadow_.watches(block.number);
   has_acquired_ = 0;
+  fenced_ = 0;
   if (is_watched_)
     timeline.begin(shadow_.first_epoch(0), shadow_.first_epoch(block.number),
                    shadow_.first_epoch(block.number + 1));
 }
 
-void GlobalCheck::publish(const Block& block, bool includes_writes) {
+void GlobalCheck::publish_reads(const Block& block) {
   if (!is_watched_ || !block.grid.program.blocks_communicate) return;
   Shadow::Published& published = shadow_.published(block.number);
   published.reads = timeline.advance() - shadow_.first_epoch(block.number);
-  if (includes_writes) published.writes = published.reads;
+}
+
+void GlobalCheck::fence(const Block& block) {
+  if (!is_watched_ || !block.grid.program.blocks_communicate) return;
+  publish_reads(block);
+  fenced_ = shadow_.published(block.number).reads;
 }
 
 void GlobalCheck::hand_on(const BarrierEvent& event) {
@@ -68,6 +74,27 @@ void GlobalCheck::track_written(const Access& access, Stripe& stripe, Mask lanes
   }
 }
 
+void GlobalCheck::track_gaps(const Access& access, Stripe& stripe, Gaps& gaps, Mask lanes) {
+  const MemoryUse& use = access.instruction.memory;
+  constexpr std::uint8_t whole_word = 15;
+  for (const unsigned lane : each(lanes)) {
+    const std::uint64_t word = access.offsets[lane] / word_bytes % stripe_words;
+    if (use.bytes >= word_bytes) {
+      if (is_write(use.role)) std::fill_n(&gaps.now[word], words_in(use.bytes), 0);
+      continue;
+    }
+    std::uint64_t& flags = stripe.written[word / 64];
+    const std::uint64_t flag = std::uint64_t{1} << (word % 64);
+    const std::uint8_t missing = (flags & flag) == 0 ? whole_word : gaps.now[word];
+    const std::uint8_t touched = bytes_within_word(access.offsets[lane], use.bytes);
+    if (uses_old_value(use.role) && (missing & touched) == touched)
+      reporter_.unwritten(access, lane);
+    if (!is_write(use.role)) continue;
+    gaps.now[word] = missing & ~touched;
+    flags |= flag;
+  }
+}
+
 void GlobalCheck::check_stripe(const Access& access, BufferShadow& buffer, std::uint64_t index,
                                Mask lanes, const WordCheck* check) {
   const MemoryUse& use = access.instruction.memory;
@@ -78,12 +105,17 @@ void GlobalCheck::check_stripe(const Access& access, BufferShadow& buffer, std::
   if (writes && stripe.written_in != attempt) {
     stripe.written_in = attempt;
     stripe.written_before = stripe.written;
+    if (stripe.has_gaps) buffer.gaps[index].before = buffer.gaps[index].now;
     const std::uint64_t start = index * stripe_bytes;
     if (shadow_.is_speculative())
       std::memcpy(buffer.backup + start, access.data + start,
                   std::min(stripe_bytes, buffer.region.spec.bytes - start));
   }
-  if (!buffer.is_initialised) track_written(access, stripe, lanes);
+  if (!buffer.is_initialised) {
+    stripe.has_gaps |= writes && use.bytes < word_bytes;
+    if (stripe.has_gaps) track_gaps(access, stripe, buffer.gaps[index], lanes);
+    track_written(access, stripe, lanes);
+  }
   if (check == nullptr) return;
 
   // Records that this attempt cannot have set are not looked at, and so never take memory.
@@ -96,6 +128,8 @@ void GlobalCheck::access(const Access& access) {
   const MemoryUse& use = access.instruction.memory;
   const BufferSpec& spec = access.region->spec;
   if (spec.read_only && spec.initialised) return;
+  if (fenced_ != 0 && is_write(use.role))
+    shadow_.published(access.warp.block->number).writes = std::exchange(fenced_, 0);
   BufferShadow& buffer = shadow_.of(*access.region);
   if (spec.read_only && buffer.is_initialised) return;
 

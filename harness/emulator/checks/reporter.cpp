@@ -56,6 +56,12 @@ void Reporter::describe_conflict(Hazard hazard, const Access& access, unsigned l
   if (hazard == Hazard::same_value) {
     found(Verdict::accepted, "same_value_write", " with the same value",
           "One thread would be enough.");
+  } else if (hazard == Hazard::volatile_conflict) {
+    const bool is_one_warp = earlier.thread() / warp_size == access.warp.index;
+    found(Verdict::accepted, "volatile_conflict", ", with only volatile to order them",
+          is_one_warp
+              ? "The threads of a warp need not run in step. Put a __syncwarp() between the two."
+              : "volatile makes no thread wait. Put a __syncthreads() between the two.");
   } else if (hazard == Hazard::warp_conflict) {
     found(Verdict::accepted, "warp_conflict", ", with no __syncwarp() between them",
           "The threads of a warp need not run in step.");
@@ -75,6 +81,19 @@ void Reporter::unwritten(const Access& access, unsigned lane) {
   finding.access =
       facts_of(access, *access.region, static_cast<std::int64_t>(access.offsets[lane]));
   access.warp.block->record.findings.push_back(std::move(finding));
+}
+
+void Reporter::check_mask(const Warp& warp, const Instruction& instruction, Mask lanes) {
+  const Lanes<Mask>& masks = warp.at<Mask>(instruction.operands[Instruction::members_operand]);
+  Mask named = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) named |= masks[lane] & lane_bits<Mask>[lane];
+  if ((lanes & ~named) == 0 || !is_new(Hazard::lane_not_in_mask, instruction.place, 0)) return;
+  const unsigned lane = first_lane(lanes & ~named);
+  Finding finding = finding_at(
+      warp, lane, instruction, Verdict::accepted, "lane_not_in_mask",
+      fmt::format("is lane {}, and passes the mask {:#x}, which leaves it out", lane, masks[lane]));
+  finding.hint = "A GPU may stop here. Only the lanes that the mask names may make the call.";
+  warp.block->record.findings.push_back(std::move(finding));
 }
 
 void Reporter::check_barrier(Block& block, const BarrierEvent& event) {

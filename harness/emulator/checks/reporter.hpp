@@ -12,10 +12,12 @@ namespace warpjudge::emulator {
 enum class Hazard : std::uint8_t {
   race,
   warp_conflict,
+  volatile_conflict,
   same_value,
   unwritten,
   skipped_barrier,
-  mismatched_barrier
+  mismatched_barrier,
+  lane_not_in_mask
 };
 
 /// Words the checks' findings and adds them to the block's record, each pair of places once.
@@ -31,6 +33,8 @@ class Reporter {
   void unwritten(const Access& access, unsigned lane);
   /// Warns if a barrier for the whole block was skipped, or met on different lines.
   void check_barrier(Block& block, const BarrierEvent& event);
+  /// Warns of a lane that comes to a shuffle, vote or __syncwarp whose mask leaves it out.
+  void check_mask(const Warp& warp, const Instruction& instruction, Mask lanes);
 
  private:
   bool is_new(Hazard hazard, std::uint64_t first, std::uint64_t second) {
@@ -43,7 +47,7 @@ class Reporter {
                                 std::optional<std::uint64_t> other_block);
 
   std::unordered_set<std::uint64_t> reported_;
-  std::array<std::uint64_t, 6> last_{};
+  std::array<std::uint64_t, 8> last_{};
 };
 
 }  // namespace warpjudge::emulator

@@ -1,6 +1,7 @@
 #include "harness/emulator/checks/shadow.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace warpjudge::emulator {
@@ -28,6 +29,9 @@ BufferShadow::BufferShadow(const Region& buffer)
   writes = reinterpret_cast<Record*>(pages.data() + header);
   reads = writes + words;
   backup = reinterpret_cast<std::byte*>(reads + words);
+  if (is_initialised) return;
+  gap_pages = Pages::required(stripes_in(buffer) * sizeof(Gaps));
+  gaps = gap_pages.as<Gaps>();
 }
 
 void Shadow::make_room(std::size_t ids) {
@@ -62,8 +66,26 @@ void Shadow::mark_written(const Region& buffer, std::uint64_t offset, std::uint6
     const std::uint64_t count = std::min(end - word, 64 - word % 64);
     shadow.stripes[word / stripe_words].written[word % stripe_words / 64] |=
         ~std::uint64_t{0} >> (64 - count) << (word % 64);
+    if (shadow.stripes[word / stripe_words].has_gaps)
+      std::fill_n(&shadow.gaps[word / stripe_words].now[word % stripe_words], count, 0);
     word += count;
   }
+}
+
+std::optional<std::uint64_t> Shadow::first_unwritten(const Region& buffer, std::uint64_t offset,
+                                                     std::uint64_t bytes) {
+  if (buffer.spec.initialised) return std::nullopt;
+  make_room(buffer.id + 1);
+  const BufferShadow& shadow = of(buffer);
+  if (shadow.is_initialised) return std::nullopt;
+  const std::uint64_t end = words_in(offset + bytes);
+  for (std::uint64_t word = offset / word_bytes; word < end; word += 64 - word % 64) {
+    const std::uint64_t flags =
+        shadow.stripes[word / stripe_words].written[word % stripe_words / 64];
+    const std::uint64_t first = word + std::countr_one(flags >> (word % 64));
+    if (first < end && first / 64 == word / 64) return std::max(offset, first * word_bytes);
+  }
+  return std::nullopt;
 }
 
 bool Shadow::can_speculate(const Grid& grid) const {
@@ -96,6 +118,10 @@ void Shadow::roll_back() {
       Stripe& stripe = shadow->stripes[start / stripe_bytes];
       if (stripe.written_in != attempt_) continue;
       stripe.written = stripe.written_before;
+      if (stripe.has_gaps) {
+        Gaps& gaps = shadow->gaps[start / stripe_bytes];
+        gaps.now = gaps.before;
+      }
       std::memcpy(region.data + start, shadow->backup + start,
                   std::min(stripe_bytes, region.spec.bytes - start));
     }

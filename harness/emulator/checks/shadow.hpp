@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "harness/emulator/block.hpp"
@@ -22,9 +23,17 @@ struct Stripe {
   /// The attempts that last read and wrote it.
   std::uint32_t read_in;
   std::uint32_t written_in;
+  /// A write narrower than a word has reached it, so its Gaps are in use.
+  bool has_gaps;
   /// A bit for each word that anything has ever written, now and before attempt `written_in`.
   std::array<std::uint64_t, stripe_words / 64> written;
   std::array<std::uint64_t, stripe_words / 64> written_before;
+};
+
+/// For each word of a stripe that counts as written, a bit for each byte that still is not.
+struct Gaps {
+  std::array<std::uint8_t, stripe_words> now;
+  std::array<std::uint8_t, stripe_words> before;
 };
 
 /// What the checks remember of one buffer. Each part takes memory only where it is touched.
@@ -35,7 +44,10 @@ struct BufferShadow {
   /// Every word counts as written, whatever its stripe says.
   bool is_initialised;
   Pages pages;
+  Pages gap_pages;
   Stripe* stripes = nullptr;
+  /// For each stripe. Null for a buffer that is read-only or starts initialised.
+  Gaps* gaps = nullptr;
   /// For each word. Null, as is the backup, for a read-only buffer.
   Record* writes = nullptr;
   Record* reads = nullptr;
@@ -59,6 +71,10 @@ class Shadow {
   void forget(const Region& buffer);
   /// For a write by the host.
   void mark_written(const Region& buffer, std::uint64_t offset, std::uint64_t bytes);
+
+  /// For a read by the host: the offset of the range's first word that nothing has written.
+  std::optional<std::uint64_t> first_unwritten(const Region& buffer, std::uint64_t offset,
+                                               std::uint64_t bytes);
 
   bool can_speculate(const Grid& grid) const;
   void begin_attempt(const Grid& grid, bool is_speculative);

@@ -49,6 +49,20 @@ void SharedCheck::check_written(const Access& access, std::uint32_t first_word) 
   }
 }
 
+[[gnu::noinline]] void SharedCheck::check_volatile(const Access& access) {
+  if (reads_one_place(access)) return;
+  const View view = timeline.firm_view(access.warp.index);
+  const std::uint32_t first_word = access.region->position / word_bytes;
+  for (const unsigned lane : each(access.lanes)) {
+    const std::uint64_t offset = access.offsets[lane];
+    const Record written = writes_[first_word + offset / word_bytes];
+    if (!view.precedes(written, access.warp.thread(lane)) &&
+        grid_.program.sites[written.site()].role == Role::strong_write &&
+        (written.bytes() & bytes_within_word(offset, access.instruction.memory.bytes)) != 0)
+      return reporter_.conflict(Hazard::volatile_conflict, access, lane, written, std::nullopt);
+  }
+}
+
 void SharedCheck::mark_written(const Access& access, std::uint32_t first_word, Variable& variable) {
   const std::uint32_t words = words_in(access.instruction.memory.bytes);
   for (const unsigned lane : each(access.lanes)) {
@@ -106,6 +120,7 @@ void SharedCheck::access(const Access& access, bool has_acquired) {
   Variable& variable = variables_[access.region->id];
   if (variable.unwritten_words != 0) track_written(access, variable);
   if (!can_race(use.role, Space::shared) || use.site == 0) return;
+  if (use.role == Role::strong_read) check_volatile(access);
   const bool is_settled = variable.written_until <= timeline.view(access.warp.index).known;
   if (is_write(use.role) || !is_settled || variable.noted.size() == max_noted_reads)
     return check_words(access, variable, has_acquired);

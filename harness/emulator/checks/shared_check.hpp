@@ -40,6 +40,8 @@ class SharedCheck {
   };
 
   void check_written(const Access& access, std::uint32_t first_word);
+  /// Warns of data passed through volatile accesses alone. They are no race, but order nothing.
+  void check_volatile(const Access& access);
   void mark_written(const Access& access, std::uint32_t first_word, Variable& variable);
   void track_written(const Access& access, Variable& variable);
   void check_words(const Access& access, Variable& variable, bool has_acquired);

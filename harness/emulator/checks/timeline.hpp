@@ -51,6 +51,11 @@ class Timeline {
     return {launch_, start_, end_, std::max(floor_, known_[warp]), synced_[warp]};
   }
 
+  /// The same, without what the warp took in by volatile reads that no loop waited on.
+  View firm_view(std::uint32_t warp) const {
+    return {launch_, start_, end_, std::max(floor_, firmly_known_[warp]), synced_[warp]};
+  }
+
   /// An epoch after every access so far.
   Epoch advance() {
     if (!is_used_) return std::max(now_, floor_);
@@ -61,10 +66,11 @@ class Timeline {
   }
 
   void order_all() { floor_ = advance(); }
-  void order_before(std::uint32_t warp) { known_[warp] = advance(); }
+  void order_before(std::uint32_t warp) { known_[warp] = firmly_known_[warp] = advance(); }
   void order_within(std::uint32_t warp) { synced_[warp] = advance(); }
   void release() { published_ = advance(); }
   void acquire(std::uint32_t warp) { known_[warp] = std::max(known_[warp], published_); }
+  void confirm(std::uint32_t warp) { firmly_known_[warp] = known_[warp]; }
 
  private:
   Epoch launch_ = 0;
@@ -75,6 +81,7 @@ class Timeline {
   Epoch published_ = 0;
   bool is_used_ = false;
   Lanes<Epoch> known_{};
+  Lanes<Epoch> firmly_known_{};
   Lanes<Epoch> synced_{};
 };
 

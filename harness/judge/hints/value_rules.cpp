@@ -68,6 +68,12 @@ std::optional<Match> warp_out_of_step(const Evidence& evidence) {
                "Put a __syncwarp() between the accesses, or use an atomic to update one place.");
 }
 
+std::optional<Match> volatile_for_barrier(const Evidence& evidence) {
+  return blame(evidence.finding("volatile_conflict"),
+               "threads pass data through volatile memory with no barrier",
+               "volatile keeps the compiler from caching a value, and makes no thread wait.");
+}
+
 std::optional<Match> transposed(const Evidence& evidence) {
   const Result result(evidence);
   const Plane& plane = result.plane;
@@ -143,6 +149,7 @@ std::vector<Rule> value_rules() {
       {"negated", negated},
       {"truncated", truncated},
       {"just_over_tolerance", just_over_tolerance},
+      {"volatile_for_barrier", volatile_for_barrier},
       {"early_return", early_return},
       {"unwritten_memory", unwritten_memory},
       {"warp_out_of_step", warp_out_of_step},

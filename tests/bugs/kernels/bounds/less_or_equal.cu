@@ -1,0 +1,12 @@
+// The bounds check has `<=` for `<`.
+// problem: copy
+// verdict: memory_error
+
+__global__ void kernel(const int* in, int* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (BUG ? i <= n : i < n) out[i] = in[i];  // finds: out_of_bounds
+}
+
+void solve(const int* in, int* out, int n) {
+  kernel<<<n / 128 + 1, 128>>>(in, out, n);
+}

@@ -1,0 +1,11 @@
+// A shared tile is half the size of the block.
+// problem: copy
+// verdict: memory_error
+
+__global__ void kernel(const int* in, int* out, int n) {
+  __shared__ int tile[BUG ? 64 : 128];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  tile[threadIdx.x] = in[i ^ 1];  // finds: out_of_bounds
+  __syncthreads();
+  out[i] = tile[threadIdx.x ^ 1];
+}

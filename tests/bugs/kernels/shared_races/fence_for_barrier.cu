@@ -1,0 +1,12 @@
+// `__threadfence_block` stands in for a barrier.
+// problem: copy
+// verdict: data_race
+
+__global__ void kernel(const int* in, int* out, int n) {
+  __shared__ int tile[128];
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  tile[threadIdx.x] = in[i ^ 64];  // finds: data_race
+  if (BUG) __threadfence_block();
+  if (!BUG) __syncthreads();
+  out[i] = tile[threadIdx.x ^ 64];  // finds: data_race
+}
