@@ -77,25 +77,29 @@ double seed(double value) {
 double reciprocal_seed(double a) { return seed(1 / upper_word(a)); }
 double reciprocal_root_seed(double a) { return seed(reciprocal_root(upper_word(a))); }
 
+/// A GPU truncates these results, but still overflows.
 template <typename Format, float (*function)(float)>
 u32 through_float(u32 a) {
-  return Format::narrow(function(Format::widen(a)));
+  const float result = function(Format::widen(a));
+  const u32 nearest = Format::narrow(result);
+  return nearest == Format::infinity ? nearest
+                                     : Format::narrow_directed(result, Rounding::toward_zero);
 }
 
 template <typename Format, float (*function)(float), u32 cost>
 constexpr auto on_halves = real<on_pairs<through_float<Format, function>, u32>, cost, true>;
 
 constexpr auto rows = std::to_array<Row>({
-    {"ex2.approx.ftz.f32", lanewise<flushed_power_of_two, 4>},
-    {"ex2.approx.f32", real<power_of_two, 4>},
-    {"ex2.approx.f16|f16x2", on_halves<Half, power_of_two, 40>},
-    {"ex2.approx.ftz.bf16|bf16x2", on_halves<Bfloat, power_of_two, 40>},
-    {"lg2.approx.ftz?.f32", real<logarithm, 20, true>},
-    {"sin.approx.ftz?.f32", real<sine, 40, true>},
-    {"cos.approx.ftz?.f32", real<cosine, 40, true>},
-    {"tanh.approx.f32", real<hyperbolic_tangent, 50, true>},
-    {"tanh.approx.f16|f16x2", on_halves<Half, hyperbolic_tangent, 100>},
-    {"tanh.approx.bf16|bf16x2", on_halves<Bfloat, hyperbolic_tangent, 100>},
+    {"ex2.approx.ftz.f32", lanewise<flushed_power_of_two, 6>},
+    {"ex2.approx.f32", real<power_of_two, 6>},
+    {"ex2.approx.f16|f16x2", on_halves<Half, power_of_two, 100>},
+    {"ex2.approx.ftz.bf16|bf16x2", on_halves<Bfloat, power_of_two, 100>},
+    {"lg2.approx.ftz?.f32", real<logarithm, 28, true>},
+    {"sin.approx.ftz?.f32", real<sine, 55, true>},
+    {"cos.approx.ftz?.f32", real<cosine, 55, true>},
+    {"tanh.approx.f32", real<hyperbolic_tangent, 60, true>},
+    {"tanh.approx.f16|f16x2", on_halves<Half, hyperbolic_tangent, 200>},
+    {"tanh.approx.bf16|bf16x2", on_halves<Bfloat, hyperbolic_tangent, 200>},
     {"rcp.approx.ftz?.f32", real<reciprocal>},
     {"rcp.approx.ftz.f64", real<reciprocal_seed, 3>},
     {"sqrt.approx.ftz?.f32", real<root>},

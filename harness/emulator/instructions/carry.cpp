@@ -32,7 +32,7 @@ void emit_sum(Decoder& decoder, Slot a, Slot b) {
   const Slot in = opcode.name.ends_with('c') ? flag : word(decoder, subtracts ? 1 : 0);
   const Slot out = opcode.has("cc") ? flag : decoder.scratch(type_of<u32>);
   decoder.emit(add_with_carry<T, subtracts>,
-               {decoder.destination(0, decoder.type()), a, b, in, out}, 4);
+               {decoder.destination(0, decoder.type()), a, b, in, out}, 6);
 }
 
 template <typename T, bool subtracts>
@@ -53,7 +53,7 @@ void decode_multiply_add(Decoder& decoder) {
   const Slot c = decoder.source(3, type_of<T>);
   const Slot shift = word(decoder, decoder.opcode().has("hi") ? bits_in<T> : 0);
   emit_sum<std::make_unsigned_t<T>, false>(
-      decoder, dear_step<part_of_product<Wide, T>, 3>(decoder, a, b, shift), c);
+      decoder, dear_step<part_of_product<Wide, T>, 5>(decoder, a, b, shift), c);
 }
 
 constexpr auto rows = std::to_array<Row>({

@@ -88,21 +88,23 @@ Slot to_integer(Decoder& decoder, Slot value, Type to) {
   const u64 top_bit = to.is_signed ? least_of(to) : u64{1} << (to.bits - 1);
   const Slot for_nan = decoder.constant(nan_is_zero ? 0 : top_bit, to);
   if (to.bits == 64) {
-    return to.is_signed ? dear_step<truncate<s64, From>, 4>(decoder, value, for_nan)
-                        : dear_step<truncate<u64, From>, 4>(decoder, value, for_nan);
+    return to.is_signed ? dear_step<truncate<s64, From>, 8>(decoder, value, for_nan)
+                        : dear_step<truncate<u64, From>, 8>(decoder, value, for_nan);
   }
   if (to.bits == 32 && !to.is_signed) return step<truncate<u32, From>, 2>(decoder, value, for_nan);
-  const Slot result = step<truncate<s32, From>>(decoder, value, for_nan);
+  const Slot result = step<truncate<s32, From>, 2>(decoder, value, for_nan);
   if (to.bits == 32) return result;
   return step<clamp<s32>>(decoder, result, word(decoder, least_of(to)),
                           word(decoder, greatest_of(to)));
 }
 
-/// The source as a float, or as a double if it is one. Here `.ftz` is only for floats.
+/// The source as a float, or as a double if it is one. Here `.ftz` is only for floats, and a GPU
+/// ignores it on the way to a half.
 Slot float_source(Decoder& decoder, std::size_t index = 1) {
   const std::string_view from = decoder.opcode().types[1];
-  if (from == "f32" || from == "f64") return real_source(decoder, index, from);
-  return widened(decoder, decoder.source(index, type_of<u16>), from);
+  const Slot value = decoder.source(index, decoder.type(1));
+  if (is_half(from) || is_bfloat(from)) return widened(decoder, value, from);
+  return is_half(decoder.opcode().types[0]) ? value : flushed(decoder, value, from);
 }
 
 void decode_real_to_integer(Decoder& decoder) {
@@ -148,8 +150,8 @@ void decode_integer_to_real(Decoder& decoder) {
                            : step<convert<To, u32>>(decoder, value);
   } else {
     value = wide_source(decoder, from);
-    value = from.is_signed ? step<convert<To, s64>, 2>(decoder, value)
-                           : step<convert<To, u64>, 3>(decoder, value);
+    value = from.is_signed ? step<convert<To, s64>, 4>(decoder, value)
+                           : step<convert<To, u64>, 6>(decoder, value);
     apply_rounding(decoder);
   }
   finish_real(decoder, value);
@@ -160,6 +162,17 @@ void decode_integer_to_half(Decoder& decoder) {
   const Slot odd = decoder.type(1).is_signed ? dear_step<integer_to_odd<s64>, 15>(decoder, value)
                                              : dear_step<integer_to_odd<u64>, 15>(decoder, value);
   finish_real(decoder, narrowed(decoder, odd));
+}
+
+float doubled_float(double value) { return static_cast<float>(2 * value); }
+
+Slot double_to_float(Decoder& decoder, Slot value) {
+  const Slot result = step<convert<float, double>>(decoder, value);
+  apply_rounding(decoder);
+  if (!decoder.opcode().has("ftz")) return result;
+  const Slot twice = step<doubled_float>(decoder, value);
+  apply_rounding(decoder);
+  return flushed_if_tiny(decoder, result, twice);
 }
 
 void decode_real_to_real(Decoder& decoder) {
@@ -178,8 +191,7 @@ void decode_real_to_real(Decoder& decoder) {
   } else if (decoder.type(0).bits == 64 && !is_from_double) {
     value = step<convert<double, float>>(decoder, value);
   } else if (decoder.type(0).bits == 32 && is_from_double) {
-    value = step<convert<float, double>>(decoder, value);
-    apply_rounding(decoder);
+    value = double_to_float(decoder, value);
   }
   finish_real(decoder, value);
 }
@@ -259,9 +271,11 @@ constexpr auto rows = std::to_array<Row>({
     {"cvt.s16.u16|s16|u32|s32|u64|s64", lanewise<convert<s16, u32>>},
     {"cvt.u16.s8", lanewise<convert<u16, s8>>},
     {"cvt.u16|s16|u32|s32.u8", lanewise<convert<u32, u8>>},
-    {"cvt.s16|u32|s32.s8", lanewise<convert<s32, s8>>},
+    {"cvt.s16|s32.s8", lanewise<convert<s32, s8>>},
+    {"cvt.u32.s8", lanewise<convert<u32, s8>>},
     {"cvt.u32|s32.u16", lanewise<convert<u32, u16>>},
-    {"cvt.u32|s32.s16", lanewise<convert<s32, s16>>},
+    {"cvt.s32.s16", lanewise<convert<s32, s16>>},
+    {"cvt.u32.s16", lanewise<convert<u32, s16>>},
     {"cvt.u32.u32|s32", lanewise<convert<u32, u32>>},
     {"cvt.s32.u32|s32", lanewise<convert<s32, u32>>},
     {"cvt.u32.u64|s64", lanewise<convert<u32, u64>>},

@@ -47,6 +47,17 @@ T copy_sign(T sign, T magnitude) {
   return std::copysign(magnitude, sign);
 }
 
+// Changing the processor's rounding mode is slow, and expf and roundf each need one of these.
+
+/// Works on the negated sum, which gives a zero the sign that rounding down should.
+float multiply_add_down(float a, float b, float c) {
+  const double sum = -odd_sum(-double{a} * b, -double{c});
+  const float inward = truncated(sum);
+  return float_from(bits_of(inward) + (sum < inward ? 1 : 0));
+}
+
+float add_toward_zero(float a, float b) { return truncated(odd_sum<double>(a, b)); }
+
 float nan_if_either(float result, float a, float b) {
   return std::isnan(a) | std::isnan(b) ? float_from(float_nan) : result;
 }
@@ -100,11 +111,13 @@ void decode_test(Decoder& decoder) {
       float_classes, [&](const FloatClass& each) { return decoder.opcode().has(each.name); });
   Decoder::require(found != float_classes.end());
   const Slot value = decoder.source(1, type_of<T>);
-  deliver(decoder, dear_step<is_in_class<T>, 4>(decoder, value, word(decoder, found->classes)),
+  deliver(decoder, dear_step<is_in_class<T>, 8>(decoder, value, word(decoder, found->classes)),
           type_of<bool>);
 }
 
 constexpr auto rows = std::to_array<Row>({
+    {"fma.rm.f32", lanewise<multiply_add_down, 6>},
+    {"add.rz.f32", lanewise<add_toward_zero, 4>},
     {"add.rn|rz|rm|rp?.ftz?.sat?.f32", real<add<float>>},
     {"add.rn|rz|rm|rp?.f64", real<add<double>>},
     {"sub.rn|rz|rm|rp?.ftz?.sat?.f32", real<subtract<float>>},

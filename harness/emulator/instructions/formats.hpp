@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <type_traits>
 
 #include "harness/emulator/instructions/words.hpp"
 
@@ -14,6 +15,7 @@ namespace warpjudge::emulator {
 enum class Rounding : u8 { nearest, toward_zero, down, up };
 
 constexpr u32 float_sign = 0x80000000;
+constexpr u32 float_least_normal = 0x00800000;
 constexpr u32 float_infinity = 0x7f800000;
 constexpr u32 float_nan = 0x7fffffff;
 
@@ -57,6 +59,19 @@ float round_to_odd(Wide value) {
   const u32 is_beyond = std::fabs(Wide{nearest}) > std::fabs(value) ? 1 : 0;
   const u32 is_inexact = Wide{nearest} != value ? 1 : 0;
   return float_from((bits_of(nearest) - is_beyond) | is_inexact);
+}
+
+/// The sum rounded to odd, from Knuth's exact error of an addition.
+template <typename Wide>
+Wide odd_sum(Wide a, Wide b) {
+  using Bits = std::conditional_t<sizeof(Wide) == 4, u32, u64>;
+  const Wide sum = a + b;
+  const Wide from_b = sum - a;
+  const Wide error = (a - (sum - from_b)) + (b - from_b);
+  const Wide outward = error * std::copysign(Wide{1}, sum);
+  const Bits is_beyond = outward < 0 ? 1 : 0;
+  const Bits is_inexact = std::fabs(error) > 0 ? 1 : 0;
+  return std::bit_cast<Wide>((std::bit_cast<Bits>(sum) - is_beyond) | is_inexact);
 }
 
 /// A format narrower than float, held in the low bits of a word.
@@ -126,6 +141,12 @@ using Bfloat = SmallFloat<8, 7>;
 using Tf32 = SmallFloat<8, 10>;
 using E4m3 = SmallFloat<4, 3>;
 using E5m2 = SmallFloat<5, 2>;
+
+/// Rounds toward zero, so that only an infinity gives one.
+inline float truncated(double value) {
+  const auto nearest = static_cast<float>(value);
+  return canonical(float_from(bits_of(nearest) - (std::fabs(nearest) > std::fabs(value) ? 1 : 0)));
+}
 
 inline u32 pair_of(u32 low, u32 high) { return (low & 0xffff) | high << 16; }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // How WMMA spreads a matrix over the registers of a warp. PTX does not say, but kernels index
-// `fragment.x[]` and come to depend on it, so these are the layouts that an H100 has.
+// `fragment.x[]` and come to depend on it, so these are the layouts that an H200 has.
 
 #include <span>
 #include <string_view>

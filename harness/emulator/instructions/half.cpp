@@ -20,18 +20,6 @@ u32 multiply(u32 a, u32 b) {
   return Format::narrow(Format::widen(a) * Format::widen(b));
 }
 
-/// The sum rounded to odd, from Knuth's exact error of an addition.
-template <typename Wide>
-Wide odd_sum(Wide a, Wide b) {
-  const Wide sum = a + b;
-  const Wide from_b = sum - a;
-  const Wide error = (a - (sum - from_b)) + (b - from_b);
-  const Wide outward = error * std::copysign(Wide{1}, sum);
-  const BitsOf<Wide> is_beyond = outward < 0 ? 1 : 0;
-  const BitsOf<Wide> is_inexact = std::fabs(error) > 0 ? 1 : 0;
-  return from_word<Wide>((to_word(sum) - is_beyond) | is_inexact);
-}
-
 u32 multiply_add_half(u32 a, u32 b, u32 c) {
   return Half::narrow(odd_sum(Half::widen(a) * Half::widen(b), Half::widen(c)));
 }
@@ -47,15 +35,21 @@ u32 absolute(u32 pair) { return pair & 0x7fff7fff; }
 
 enum ExtremeFlag : u32 { takes_greatest = 1, keeps_nan = 2, xors_signs = 4 };
 
+/// Orders values as unsigned numbers, with -0 before +0.
+u32 rank(u32 bits) { return bits ^ ((bits >> 15) * 0x7fff | 0x8000); }
+
 template <typename Format>
 u32 extreme(u32 a, u32 b, u32 flags) {
   const u32 dropped_sign = (flags & xors_signs) != 0 ? Format::sign : 0;
-  const float x = Format::widen(a & ~dropped_sign);
-  const float y = Format::widen(b & ~dropped_sign);
-  const float chosen = (flags & takes_greatest) != 0 ? greatest_real(x, y) : least_real(x, y);
-  const bool has_nan = std::isnan(x) | std::isnan(y);
-  const bool is_nan = std::isnan(chosen) | (has_nan & ((flags & keeps_nan) != 0));
-  return is_nan ? Format::nan : Format::narrow(chosen) | ((a ^ b) & dropped_sign);
+  const u32 reversal = (flags & takes_greatest) != 0 ? 0xffff : 0;
+  const u32 nan_rank = (flags & keeps_nan) != 0 ? 0 : 0xffff;
+  const auto place = [&](u32 bits) {
+    return (bits & Format::nan) > Format::infinity ? nan_rank
+                                                   : rank(bits & ~dropped_sign) ^ reversal;
+  };
+  const u32 chosen = place(a) <= place(b) ? a : b;
+  const u32 result = (chosen & ~dropped_sign) | ((a ^ b) & dropped_sign);
+  return (chosen & Format::nan) > Format::infinity ? Format::nan : result;
 }
 
 template <typename Format>
@@ -66,7 +60,7 @@ void decode_extreme(Decoder& decoder) {
                     (opcode.has("xorsign") ? u32{xors_signs} : 0);
   const Slot a = real_source(decoder, 1, opcode.types[0]);
   const Slot b = real_source(decoder, 2, opcode.types[0]);
-  const Slot result = step<on_pairs<extreme<Format>, u32, u32, u32>, 8>(
+  const Slot result = step<on_pairs<extreme<Format>, u32, u32, u32>, 4>(
       decoder, a, b, word(decoder, pair_of(flags, flags)));
   deliver(decoder, result, decoder.type());
 }
@@ -78,14 +72,14 @@ template <u32 (*function)(u32, u32, u32), u32 cost>
 constexpr auto ternary = real<on_pairs<function, u32, u32, u32>, cost>;
 
 constexpr auto rows = std::to_array<Row>({
-    {"add.rn?.ftz?.sat?.f16|f16x2", binary<add<Half>, 5>},
+    {"add.rn?.ftz?.sat?.f16|f16x2", binary<add<Half>, 6>},
     {"add.rn?.bf16|bf16x2", binary<add<Bfloat>, 2>},
-    {"sub.rn?.ftz?.sat?.f16|f16x2", binary<subtract<Half>, 5>},
+    {"sub.rn?.ftz?.sat?.f16|f16x2", binary<subtract<Half>, 6>},
     {"sub.rn?.bf16|bf16x2", binary<subtract<Bfloat>, 2>},
-    {"mul.rn?.ftz?.sat?.f16|f16x2", binary<multiply<Half>, 5>},
+    {"mul.rn?.ftz?.sat?.f16|f16x2", binary<multiply<Half>, 6>},
     {"mul.rn?.bf16|bf16x2", binary<multiply<Bfloat>, 2>},
-    {"fma.rn.ftz?.sat|relu?.f16|f16x2", ternary<multiply_add_half, 8>},
-    {"fma.rn.relu?.bf16|bf16x2", ternary<multiply_add_bfloat, 10>},
+    {"fma.rn.ftz?.sat|relu?.f16|f16x2", ternary<multiply_add_half, 10>},
+    {"fma.rn.relu?.bf16|bf16x2", ternary<multiply_add_bfloat, 14>},
     {"neg.ftz?.f16|f16x2|bf16|bf16x2", real<negate>},
     {"abs.ftz?.f16|f16x2|bf16|bf16x2", real<absolute>},
     {"min.ftz?.NaN?.xorsign?.abs?.f16|f16x2", decode_extreme<Half>},

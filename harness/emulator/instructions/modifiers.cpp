@@ -23,6 +23,45 @@ Slot clamped_pair(Decoder& decoder, Slot value) {
   return value;
 }
 
+float scale(float value, float factor) { return value * factor; }
+u32 double_half(u32 bits) { return Half::narrow(2 * Half::widen(bits)); }
+
+template <u32 sign, u32 least_normal>
+u32 flush_if_tiny(u32 result, u32 twice) {
+  const bool is_tiny = ((result & ~sign) == least_normal) & ((twice & ~sign) < 2 * least_normal);
+  return is_tiny ? result & sign : result;
+}
+
+using Sources = std::array<Slot, 3>;
+
+Slot computed(Decoder& decoder, Handler run, const Sources& from, u32 cost) {
+  const Slot result = decoder.scratch(decoder.type());
+  decoder.emit(run, {result, from[0], from[1], from[2]}, cost);
+  apply_rounding(decoder);
+  return result;
+}
+
+/// See flushed_if_tiny. A sum that small is exact, so only products and quotients need it.
+Slot without_tiny(Decoder& decoder, Slot result, Handler run, Sources from, u32 cost) {
+  const Opcode& opcode = decoder.opcode();
+  const bool is_fused = opcode.name == "fma" || opcode.name == "mad";
+  const bool can_be_tiny =
+      is_fused || opcode.name == "mul" || opcode.name == "div" || opcode.name == "rcp";
+  if (!can_be_tiny || !opcode.has("ftz") || opcode.has("approx") || opcode.has("full"))
+    return result;
+  const bool is_float = opcode.types[0] == "f32";
+  const auto doubled = [&](Slot value) {
+    if (!is_float) return step<on_pairs<double_half, u32>, 4>(decoder, value);
+    return step<scale>(decoder, value, word(decoder, bits_of(opcode.name == "rcp" ? 0.5 : 2)));
+  };
+  from[0] = doubled(from[0]);
+  if (is_fused) from[2] = doubled(from[2]);
+  const Slot twice = computed(decoder, run, from, cost);
+  if (is_float) return flushed_if_tiny(decoder, result, twice);
+  return step<on_pairs<flush_if_tiny<Half::sign, Half::least_normal>, u32, u32>>(decoder, result,
+                                                                                 twice);
+}
+
 }  // namespace
 
 Rounding rounding_of(const Opcode& opcode) {
@@ -37,7 +76,7 @@ void apply_rounding(Decoder& decoder) {
   if (rounding == Rounding::nearest) return;
   Instruction& last = decoder.context().program.code.back();
   last.immediate = reinterpret_cast<std::uintptr_t>(last.run);
-  last.cost += 2;
+  last.cost += 16;
   last.run = rounding == Rounding::toward_zero ? run_in_mode<FE_TOWARDZERO>
              : rounding == Rounding::down      ? run_in_mode<FE_DOWNWARD>
                                                : run_in_mode<FE_UPWARD>;
@@ -49,6 +88,10 @@ Slot flushed(Decoder& decoder, Slot value, std::string_view type) {
   if (is_half(type)) return step<on_pairs<Half::flush, u32>>(decoder, value);
   if (is_bfloat(type)) return step<on_pairs<Bfloat::flush, u32>>(decoder, value);
   return value;
+}
+
+Slot flushed_if_tiny(Decoder& decoder, Slot result, Slot twice) {
+  return step<flush_if_tiny<float_sign, float_least_normal>>(decoder, result, twice);
 }
 
 Slot clamped(Decoder& decoder, Slot value, std::string_view type) {
@@ -70,11 +113,9 @@ Slot real_source(Decoder& decoder, std::size_t index, std::string_view type) {
 void decode_real(Decoder& decoder, Handler run, std::size_t sources, u32 cost) {
   Decoder::require(decoder.operand_count() == 1 + sources);
   const std::string_view type = decoder.opcode().types[0];
-  std::array<Slot, 3> from{};
+  Sources from{};
   for (std::size_t i = 0; i < sources; ++i) from[i] = real_source(decoder, 1 + i, type);
-  const Slot result = decoder.scratch(decoder.type());
-  decoder.emit(run, {result, from[0], from[1], from[2]}, cost);
-  apply_rounding(decoder);
+  const Slot result = without_tiny(decoder, computed(decoder, run, from, cost), run, from, cost);
   deliver(decoder, clamped(decoder, flushed(decoder, result, type), type), decoder.type());
 }
 

@@ -23,6 +23,9 @@ Slot real_source(Decoder& decoder, std::size_t index, std::string_view type);
 
 /// Applies `.ftz`.
 Slot flushed(Decoder& decoder, Slot value, std::string_view type);
+/// Under `.ftz` a GPU also flushes a float that reaches the least normal number only by the coarser
+/// rounding of subnormals. `twice` is the same operation scaled by two, which shows when that is.
+Slot flushed_if_tiny(Decoder& decoder, Slot result, Slot twice);
 /// Applies `.sat`, `.relu` and `.satfinite`.
 Slot clamped(Decoder& decoder, Slot value, std::string_view type);
 

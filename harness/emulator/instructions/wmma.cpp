@@ -191,10 +191,8 @@ void read_matrix(Matrix& matrix, Operand operand, const Warp& warp, const Slot* 
 }
 
 /// Tensor cores truncate a float sum, so a long dot product drifts toward zero.
-float truncated(double sum) {
-  const auto nearest = static_cast<float>(sum);
-  const bool is_beyond = (std::fabs(nearest) > std::fabs(sum)) & (std::fabs(sum) < 0x1p128);
-  return canonical(float_from(bits_of(nearest) - (is_beyond ? 1 : 0)));
+float rounded_sum(double sum) {
+  return std::fabs(sum) < 0x1p128 ? truncated(sum) : canonical(static_cast<float>(sum));
 }
 
 u32 wrapped(double sum, bool saturates) {
@@ -222,7 +220,7 @@ void write_matrix(const Matrix& matrix, Operand operand, Warp& warp, const Slot*
                        Half::narrow(round_to_odd(high[lane])));
       });
     } else if (operand.element == Element::f32) {
-      set_lanes(warp, slot, lanes, [&](unsigned lane) { return truncated(low[lane]); });
+      set_lanes(warp, slot, lanes, [&](unsigned lane) { return rounded_sum(low[lane]); });
     } else if (operand.element == Element::f64) {
       set_lanes(warp, slot, lanes, [&](unsigned lane) { return low[lane]; });
     } else {
@@ -245,14 +243,18 @@ void multiply(const Instruction& instruction, Warp& warp, Mask lanes) {
   const u32 depth = fragments()[operand(1).fragment].columns;
   const u32 columns = fragments()[operand(2).fragment].columns;
   constexpr u32 strip = 8;
-  for (u32 k = 0; k < depth; ++k) {
+  for (u32 row = 0; row < rows; ++row) {
     for (u32 first = 0; first < columns; first += strip) {
-      const double* const factors = &b[k * columns + first];
-      for (u32 row = 0; row < rows; ++row) {
-        double* const to = &sums[row * columns + first];
+      std::array<double, strip> held;
+      std::memcpy(&held, &sums[row * columns + first], sizeof held);
+      for (u32 k = 0; k < depth; ++k) {
         const double factor = a[row * depth + k];
-        for (u32 i = 0; i < strip; ++i) to[i] = std::fma(factor, factors[i], to[i]);
+        const double* const factors = &b[k * columns + first];
+        // Unrolled, the loop would not become vector code.
+#pragma GCC unroll 1
+        for (u32 i = 0; i < strip; ++i) held[i] = std::fma(factor, factors[i], held[i]);
       }
+      std::memcpy(&sums[row * columns + first], &held, sizeof held);
     }
   }
   write_matrix(sums, operand(0), warp, list, lanes);
@@ -274,7 +276,7 @@ void decode_multiply(Decoder& decoder) {
     add_registers(decoder, i, fragments()[operand.fragment], i == 0, list);
   }
   const u32 index = decoder.list(std::move(list));
-  decoder.emit_converged(vectorised<multiply>(decoder), {}, word(decoder, all_lanes), 150).target =
+  decoder.emit_converged(vectorised<multiply>(decoder), {}, word(decoder, all_lanes), 180).target =
       index;
 }
 
