@@ -112,7 +112,7 @@ void EmulatedDevice::read(Address from, std::span<std::byte> bytes) {
 
 std::optional<Address> EmulatedDevice::first_unwritten(Address start, std::uint64_t bytes) {
   // A sample of the blocks, or a kernel that was stopped, leaves much unwritten.
-  if (!shadow_ || timed_us_ || has_faulted_) return std::nullopt;
+  if (!shadow_ || estimator_ || has_faulted_) return std::nullopt;
   const Region& buffer = *memory_.find(start);
   const std::optional<std::uint64_t> offset =
       shadow_->first_unwritten(buffer, start - buffer.address, bytes);
