@@ -12,6 +12,7 @@
 #include "harness/compile/debug_info.hpp"
 #include "harness/compile/diagnostics.hpp"
 #include "harness/compile/doubt.hpp"
+#include "harness/compile/libraries.hpp"
 #include "harness/compile/linker.hpp"
 #include "harness/compile/names.hpp"
 #include "harness/compile/nvcc.hpp"
@@ -109,6 +110,30 @@ CompileRequest eased(CompileRequest request) {
   return request;
 }
 
+/// Rewrites the local static that this error is about, and says whether there was one.
+bool ease_local_static(CompileRequest& request, const Finding& error) {
+  const auto file = std::ranges::find(request.files, error.place.file, &SourceFile::name);
+  if (file == request.files.end() || !contains(error.message, "function-scope static")) {
+    return false;
+  }
+  const std::string before = file->text;
+  file->text = without_local_static(before, error.place.line);
+  return file->text != before;
+}
+
+/// NVRTC stops at the first local static that it refuses, so each takes another round.
+Passes run_eased_passes(CompileRequest request) {
+  constexpr int max_rounds = 16;
+  request = eased(std::move(request));
+  for (int round = 1;; ++round) {
+    Passes passes = run_passes(request, Headers::full);
+    if (passes.succeeded() || round == max_rounds ||
+        !ease_local_static(request, passes.first_error())) {
+      return passes;
+    }
+  }
+}
+
 Program build(const CompileRequest& request, Passes passes) {
   const ptx::Module host = ptx::parse(passes.host_ptx);
   if (std::vector<Finding> errors = objections(request, host); !errors.empty()) {
@@ -139,13 +164,16 @@ Program build(const CompileRequest& request, Passes passes) {
 Program compile(const CompileRequest& request) {
   Passes lean = run_passes(request, Headers::lean);
   if (lean.succeeded()) return build(request, std::move(lean));
+  if (std::optional<Finding> use = unsupported_library_use(lean.findings, request)) {
+    return {.findings = {std::move(*use)}};
+  }
   if (is_plain_mistake(lean.first_error(), request)) return {.findings = std::move(lean.findings)};
 
   const std::optional<std::vector<Finding>> nvcc_errors = ask_nvcc(request);
   if (nvcc_errors && !nvcc_errors->empty()) return {.findings = *nvcc_errors};
 
   const bool may_be_valid = nvcc_errors || is_known_limit(lean.first_error(), request);
-  Passes full = run_passes(may_be_valid ? eased(request) : request, Headers::full);
+  Passes full = may_be_valid ? run_eased_passes(request) : run_passes(request, Headers::full);
   if (full.succeeded()) return build(request, std::move(full));
   if (nvcc_errors || is_known_limit(full.first_error(), request)) {
     return {.findings = {beyond_nvrtc(full.first_error(), nvcc_errors.has_value())}};

@@ -1,5 +1,7 @@
 #include "harness/compile/dialect.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cctype>
 #include <utility>
@@ -77,6 +79,25 @@ std::vector<std::pair<std::size_t, std::size_t>> compound_literals(std::string_v
   return found;
 }
 
+/// The `;` that ends a declaration, unless a comma first starts another variable.
+std::size_t end_of_declaration(std::string_view code, std::size_t from) {
+  int depth = 0;
+  for (std::size_t at = from; at < code.size() && depth >= 0; ++at) {
+    const std::string_view c = code.substr(at, 1);
+    depth += contains("([{", c) ? 1 : contains(")]}", c) ? -1 : 0;
+    if (depth == 0 && c == ";") return at;
+    if (depth == 0 && c == ",") break;
+  }
+  return nowhere;
+}
+
+bool captures_by_copy(std::string_view code) {
+  for (std::size_t at = code.find('['); at != nowhere; at = code.find('[', at + 1)) {
+    if (trim(code.substr(at + 1)).starts_with('=')) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string code_of(std::string_view text) {
@@ -123,6 +144,28 @@ std::string without_main(std::string text) {
 std::string without_compound_literals(std::string text) {
   for (const auto& [open, close] : compound_literals(code_of(text))) text[open] = text[close] = ' ';
   return text;
+}
+
+std::string without_local_static(std::string text, int line) {
+  constexpr std::string_view keyword = "static ";
+  const std::string whole = code_of(text);
+  const std::string_view code = whole;
+  const std::vector<std::string_view> lines = split(code, '\n');
+  const auto index = static_cast<std::size_t>(line - 1);
+  // `[=]` shares a static, but would copy what the reference in its place refers to.
+  if (index >= lines.size() || captures_by_copy(code)) return text;
+  const std::string_view statement = trim(lines[index]);
+  if (!statement.starts_with(keyword) && !statement.starts_with("const static ")) return text;
+
+  const std::size_t start = statement.data() - code.data();
+  const std::size_t equals = code.find_first_of("=&([{,;", start);
+  if (equals == nowhere || code[equals] != '=') return text;
+  const std::size_t end = end_of_declaration(code, equals);
+  if (end == nowhere) return text;
+  const std::string_view name = last_word(trim(code.substr(start, equals - start)));
+  text.insert(end + 1, fmt::format(" return __held<decltype({0})>{{{0}}}; }});", name));
+  text.erase(code.find(keyword, start), keyword.size());
+  return text.insert(start, fmt::format("auto& {} = __local_static([&] {{ ", name));
 }
 
 }  // namespace warpjudge

@@ -21,4 +21,8 @@ std::string without_main(std::string text);
 /// The text with `float2{0, 0}` in place of `(float2){0, 0}`.
 std::string without_compound_literals(std::string text);
 
+/// The text with a call of `__local_static` in place of `static TYPE NAME = VALUE;` on that line.
+/// Any other form, or one whose meaning might change, is left as it is.
+std::string without_local_static(std::string text, int line);
+
 }  // namespace warpjudge

@@ -84,15 +84,15 @@ std::optional<Place> managed_variable_in_host_code(const ptx::Module& host) {
   return std::nullopt;
 }
 
-Finding unsupported(Place place, std::string message, std::string hint) {
+}  // namespace
+
+Finding unsupported_source(Place place, std::string message, std::string hint) {
   return {.verdict = Verdict::unsupported,
           .kind = "unsupported_source",
           .place = std::move(place),
           .message = std::move(message),
           .hint = std::move(hint)};
 }
-
-}  // namespace
 
 bool is_plain_mistake(const Finding& error, const CompileRequest& request) {
   if (error.place.line == 0 || includes_hollow_header(request)) return false;
@@ -125,22 +125,22 @@ bool is_known_limit(const Finding& error, const CompileRequest& request) {
 }
 
 Finding beyond_nvrtc(const Finding& error, bool nvcc_accepts) {
-  return unsupported(
+  return unsupported_source(
       error.place,
       fmt::format("{}, but NVRTC cannot compile it: {}",
                   nvcc_accepts ? "nvcc accepts this source" : "this may be valid", error.message),
       "Launchers cannot use CUB, Thrust, C++ containers or streams, exceptions, "
-      "variable-length arrays, or statics that are initialised at run time.");
+      "variable-length arrays, or globals that are initialised at run time.");
 }
 
 std::vector<Finding> unsupported_host_code(const CompileRequest& request, const ptx::Module& host) {
   if (const std::optional<Place> place = long_double_in_host_code(request, host)) {
-    return {unsupported(*place, "host code uses long double, which NVRTC would compute as double",
-                        "Use double.")};
+    return {unsupported_source(
+        *place, "host code uses long double, which NVRTC would compute as double", "Use double.")};
   }
   if (const std::optional<Place> place = managed_variable_in_host_code(host)) {
-    return {unsupported(*place, "host code uses a __managed__ variable",
-                        "Use a __device__ variable and cudaMemcpyToSymbol.")};
+    return {unsupported_source(*place, "host code uses a __managed__ variable",
+                               "Use a __device__ variable and cudaMemcpyToSymbol.")};
   }
   return {};
 }

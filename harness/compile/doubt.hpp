@@ -10,6 +10,8 @@
 
 namespace warpjudge {
 
+Finding unsupported_source(Place place, std::string message, std::string hint);
+
 /// True if nvcc would surely give this error too.
 bool is_plain_mistake(const Finding& error, const CompileRequest& request);
 

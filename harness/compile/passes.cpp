@@ -8,6 +8,7 @@
 #include "harness/base/installation.hpp"
 #include "harness/base/strings.hpp"
 #include "harness/compile/diagnostics.hpp"
+#include "harness/compile/libraries.hpp"
 #include "harness/compile/source.hpp"
 
 namespace warpjudge {
@@ -122,6 +123,7 @@ NvrtcResult run_pass(std::vector<SourceFile> files, const CompileRequest& reques
   if (includes_any(request, is_from_toolkit))
     options.emplace_back("--pre-include=warpjudge/assert.cuh");
   for (const std::string& define : request.defines) options.push_back("-D" + define);
+  for (SourceFile& header : library_stand_ins(request)) files.push_back(std::move(header));
   return run_nvrtc(files.front(), with_stand_ins({files.begin() + 1, files.end()}), options);
 }
 
@@ -151,7 +153,7 @@ Passes run_passes(const CompileRequest& request, Headers headers) {
 }
 
 bool includes_hollow_header(const CompileRequest& request) {
-  return includes_any(request, is_hollow);
+  return includes_any(request, is_hollow) || !library_stand_ins(request).empty();
 }
 
 }  // namespace warpjudge

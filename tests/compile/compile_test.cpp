@@ -2,11 +2,14 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+
 #include "harness/base/error.hpp"
 #include "harness/base/strings.hpp"
 #include "harness/compile/diagnostics.hpp"
 #include "harness/compile/dialect.hpp"
 #include "harness/compile/doubt.hpp"
+#include "harness/compile/libraries.hpp"
 #include "harness/compile/linker.hpp"
 #include "harness/compile/names.hpp"
 #include "harness/compile/source.hpp"
@@ -106,6 +109,45 @@ TEST(Dialect, RewritesOnlyCode) {
             "int main();int main() {  \n    }int domain() {x}");
   EXPECT_EQ(without_compound_literals("v = (V){1}; if (v) {} V operator==(V) {} [&](V) {}"),
             "v =  V {1}; if (v) {} V operator==(V) {} [&](V) {}");
+}
+
+TEST(Dialect, LeavesALocalStaticWhoseMeaningMightChange) {
+  EXPECT_EQ(without_local_static("{\nconst static int n = f(1, 2);}", 2),
+            "{\nauto& n = __local_static([&] { const int n = f(1, 2); return "
+            "__held<decltype(n)>{n}; });}");
+  for (const char* text : {"static int a = f(), b = 0;", "static const int& a = f();",
+                           "static int a[] = {f()};", "static int a = f(); g([ = ] { h(a); });"}) {
+    EXPECT_EQ(without_local_static(text, 1), text);
+  }
+}
+
+TEST(Libraries, ThrustAndDeviceWideCubAreUnsupportedWhereTheyAreUsed) {
+  for (const auto& [header, use, name] : std::vector<std::array<std::string, 3>>{
+           {"thrust/sort.h", "thrust::sort(p, p + n);", "Thrust"},
+           {"thrust/sort.h", "using namespace thrust;", "Thrust"},
+           {"cub/cub.cuh", "cub::DeviceScan::InclusiveSum(0, n, p, p, n);", "cub::DeviceScan"},
+           {"cub/device/device_reduce.cuh",
+            "using namespace cub; DeviceReduce::Sum(0, n, p, p, n);", "cub::DeviceReduce"}}) {
+    const Program program =
+        compile_text("#include <" + header + ">\nvoid solve(int* p, size_t n) {\n" + use + "\n}");
+    ASSERT_EQ(verdict_of(program.findings), Verdict::unsupported) << use;
+    EXPECT_EQ(program.findings[0].place.line, 3);
+    EXPECT_EQ(program.findings[0].message, "this uses " + name + ", which NVRTC cannot compile");
+  }
+}
+
+TEST(Libraries, AKernelMayUseCubBesideThrustThatIsSwitchedOff) {
+  const Program program = compile_text(
+      "#include <cub/cub.cuh>\n#include <thrust/sort.h>\n"
+      "__global__ void k(int* p) { __shared__ cub::WarpReduce<int>::TempStorage room; "
+      "*p = cub::WarpReduce<int>(room).Sum(p[threadIdx.x]); }\n"
+      "void solve(int* p) {\n#ifdef WITH_THRUST\nthrust::sort(p, p + 1);\n#endif\n}");
+  ASSERT_EQ(verdict_of(program.findings), Verdict::accepted) << program.findings[0].message;
+  EXPECT_EQ(program.image.kernels.size(), 1);
+}
+
+TEST(Libraries, AMisspeltHeaderHasNoStandIn) {
+  EXPECT_TRUE(library_stand_ins({{{"submit.cu", "#include <thrust/srot.h>"}}}).empty());
 }
 
 TEST(Names, AreTheSameInBothPasses) {

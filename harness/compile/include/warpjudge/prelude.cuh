@@ -30,5 +30,6 @@
 
 #include <warpjudge/c_library.cuh>
 #include <warpjudge/cpp_library.cuh>
+#include <warpjudge/local_static.cuh>
 #include <warpjudge/math.cuh>
 #include <warpjudge/runtime.cuh>

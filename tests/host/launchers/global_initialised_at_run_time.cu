@@ -1,0 +1,10 @@
+// expect: unsupported unsupported_source
+// Valid, and so never a compile_error.
+#include "product.cuh"
+
+int drawn = rand();  // here
+
+extern "C" void solve(const float* A, const float* B, float* C, int M, int N) {
+  REQUIRE(drawn >= 0);
+  multiply(A, B, C, M * N);
+}
