@@ -121,7 +121,7 @@ bool is_known_limit(const Finding& error, const CompileRequest& request) {
          contains_any(error.message,
                       {"device code", "dynamic initialization", "namespace \"std\"", "thread_local",
                        "pointer to a complete object type", "device-side kernel launch", "thrust/",
-                       "cub/", "cublas", "curand"});
+                       "cub/", "namespace \"cub", "cublas", "curand"});
 }
 
 Finding beyond_nvrtc(const Finding& error, bool nvcc_accepts) {
