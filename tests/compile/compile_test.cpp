@@ -1,5 +1,6 @@
 #include "harness/compile/compile.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <array>
@@ -128,11 +129,12 @@ TEST(Libraries, ThrustAndDeviceWideCubAreUnsupportedWhereTheyAreUsed) {
            {"cub/cub.cuh", "cub::DeviceScan::InclusiveSum(0, n, p, p, n);", "cub::DeviceScan"},
            {"cub/device/device_reduce.cuh",
             "using namespace cub; DeviceReduce::Sum(0, n, p, p, n);", "cub::DeviceReduce"}}) {
-    const Program program =
-        compile_text("#include <" + header + ">\nvoid solve(int* p, size_t n) {\n" + use + "\n}");
+    const Program program = compile_text(
+        fmt::format("#include <{}>\nvoid solve(int* p, size_t n) {{\n{}\n}}", header, use));
     ASSERT_EQ(verdict_of(program.findings), Verdict::unsupported) << use;
     EXPECT_EQ(program.findings[0].place.line, 3);
-    EXPECT_EQ(program.findings[0].message, "this uses " + name + ", which NVRTC cannot compile");
+    EXPECT_EQ(program.findings[0].message,
+              fmt::format("this uses {}, which NVRTC cannot compile", name));
   }
 }
 
