@@ -3,6 +3,7 @@ project(warpjudge VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPJUDGE_TESTS "Build the tests and benchmarks" OFF)
 option(WARPJUDGE_WERROR "Treat compiler warnings as errors" OFF)
+option(WARPJUDGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,6 +23,11 @@ endif()
 if(WARPJUDGE_WERROR)
   add_compile_options(-Werror)
 endif()
+if(WARPJUDGE_SANITIZE)
+  add_compile_definitions(WARPJUDGE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 # scripts/bundle puts libraries in lib/ beside the programs. Child processes get an empty
 # environment, so LD_LIBRARY_PATH would not reach them.
@@ -35,6 +41,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_library(SECCOMP_LIBRARY seccomp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(warpjudge STATIC ${sources})
@@ -42,7 +49,7 @@ target_include_directories(warpjudge PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(warpjudge SYSTEM PUBLIC ${CUDAToolkit_ROOT}/include)
 target_link_libraries(warpjudge
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
-  PRIVATE CLI11::CLI11)
+  PRIVATE CLI11::CLI11 ${SECCOMP_LIBRARY})
 set_source_files_properties(harness/base/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "WARPJUDGE_VERSION=\"${PROJECT_VERSION}\";WARPJUDGE_TOOLKIT=\"${CUDAToolkit_ROOT}\"")
 # The emulator's loops over a warp's lanes must become vector code.

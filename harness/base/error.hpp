@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cerrno>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -19,5 +21,10 @@ class Error : public std::runtime_error {
  private:
   Verdict verdict_;
 };
+
+/// A judge_error that adds errno's reason to `what`.
+inline Error system_failure(const std::string& what) {
+  return {Verdict::judge_error, what + ": " + std::strerror(errno)};
+}
 
 }  // namespace warpjudge

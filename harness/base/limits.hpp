@@ -1,15 +1,28 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 /// What a submission may use beyond its problem's own limits. docs/submissions.md lists them.
 namespace warpjudge::limits {
 
 /// The source file and the headers beside it, together.
 constexpr std::size_t source_bytes = std::size_t{1} << 20;
+/// Of CPU time, unless --compile-limit says otherwise.
 constexpr double compile_seconds = 60;
+constexpr std::uint64_t compile_memory_bytes = std::uint64_t{2} << 30;
+/// One reply from a child, and so a compiled program.
+constexpr std::size_t reply_bytes = std::size_t{64} << 20;
 constexpr std::size_t diagnostics = 50;
-/// Printed by one case.
+/// In one compile or one case, and the length of each one's texts.
+constexpr std::size_t findings = 200;
+constexpr std::size_t message_bytes = 2000;
+
+/// In one case.
+constexpr std::uint64_t launches = 100'000;
+constexpr std::size_t launches_shown = 32;
 constexpr std::size_t output_bytes = std::size_t{64} << 10;
+/// Host code's heap, globals and statics.
+constexpr std::uint64_t host_memory_bytes = std::uint64_t{1} << 30;
 
 }  // namespace warpjudge::limits

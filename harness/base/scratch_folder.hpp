@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "harness/base/file_descriptor.hpp"
+
 namespace warpjudge {
 
 /// A new private folder, removed with its contents when this object ends.
@@ -18,8 +20,13 @@ class ScratchFolder {
   /// Writes a file, making its folders, and returns its path.
   std::string write(std::string_view name, std::string_view bytes) const;
 
+  /// Removes this user's scratch folders whose processes were killed.
+  static void sweep();
+
  private:
   std::string path_;
+  /// Locked, which tells sweep() that the folder is in use.
+  FileDescriptor folder_;
 };
 
 }  // namespace warpjudge

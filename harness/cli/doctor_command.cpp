@@ -23,6 +23,7 @@ Checkup write_card_profile(DeviceOptions options, const std::string& path) {
     throw Error(Verdict::invalid_request, "--measure-card needs a GPU, not --device emulator");
   options.kind = DeviceOptions::Kind::gpu;
   require_toolkit_fits(card_for(options));
+  const Turn turn(gpu_uuid(options.gpu_index));
   const CardProfile profile =
       measure_card(*open_gpu({options.gpu_index, options.fallback != Fallback::none}));
   if (!(std::ofstream(path) << to_json(profile) << std::flush)) {

@@ -32,6 +32,12 @@ Dim3 read_block(const std::string& text) {
   return {extents[0], extents[1], extents[2]};
 }
 
+double read_seconds(std::string_view flag, const std::string& text) {
+  const double seconds = parse_number<double>(text).value_or(0);
+  if (seconds > 0 && seconds <= max_time_limit_seconds) return seconds;
+  throw bad_value(flag, text, "a number of seconds above 0 and up to 3600");
+}
+
 }  // namespace
 
 DeviceFlags::DeviceFlags(Parser& parser) {
@@ -41,6 +47,9 @@ DeviceFlags::DeviceFlags(Parser& parser) {
              "Work as on a platform without shared buffers: copies or exclusive");
   parser.add_flag("--no-emulator", no_emulator_,
                   "Never run a kernel on the CPU; also WARPJUDGE_EMULATOR=off");
+  parser.add_flag("--require-sandbox", require_sandbox_,
+                  "Refuse to work where the kernel lacks Landlock or seccomp");
+  parser.add_flag("--no-sandbox", no_sandbox_, "Confine nothing; only for code that you trust");
 }
 
 DeviceOptions DeviceFlags::read() const {
@@ -49,6 +58,11 @@ DeviceOptions DeviceFlags::read() const {
   DeviceOptions options{
       .allow_emulator = !no_emulator_ && (setting == nullptr || std::string_view(setting) != "off"),
       .card_profile = card_profile_};
+  if (require_sandbox_ && no_sandbox_) {
+    throw Error(Verdict::invalid_request, "--require-sandbox and --no-sandbox: choose one");
+  }
+  if (require_sandbox_) options.sandbox = SandboxPolicy::required;
+  if (no_sandbox_) options.sandbox = SandboxPolicy::off;
   const auto index =
       parse_number<std::uint16_t>(device_.starts_with("gpu:") ? device_.substr(4) : "");
   if (device_ == "gpu" || index) {
@@ -93,6 +107,8 @@ GradeFlags::GradeFlags(Parser& parser) : defines_(parser), device_(parser) {
   parser.add("--seed", seed_, "N", "Repeat a run's data");
   parser.add("--time-limit", time_limit_, "SECONDS",
              "For running the submission, all cases together");
+  parser.add("--compile-limit", compile_limit_, "SECONDS",
+             "Of CPU time for compiling; 60 if not given");
 }
 
 Options GradeFlags::read() const {
@@ -107,12 +123,9 @@ Options GradeFlags::read() const {
     options.seed = parse_number<std::uint64_t>(seed_);
     if (!options.seed) throw bad_value("--seed", seed_, "a whole number from 0 to 2^64 - 1");
   }
-  if (!time_limit_.empty()) {
-    const double seconds = parse_number<double>(time_limit_).value_or(0);
-    if (!(seconds > 0 && seconds <= max_time_limit_seconds)) {
-      throw bad_value("--time-limit", time_limit_, "a number of seconds above 0 and up to 3600");
-    }
-    options.time_limit_seconds = seconds;
+  if (!time_limit_.empty()) options.time_limit_seconds = read_seconds("--time-limit", time_limit_);
+  if (!compile_limit_.empty()) {
+    options.compile_limit_seconds = read_seconds("--compile-limit", compile_limit_);
   }
   return options;
 }

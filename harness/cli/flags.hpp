@@ -21,6 +21,8 @@ class DeviceFlags {
   std::string fallback_;
   std::string card_profile_;
   bool no_emulator_ = false;
+  bool require_sandbox_ = false;
+  bool no_sandbox_ = false;
 };
 
 class DefineFlags {
@@ -42,6 +44,7 @@ class GradeFlags {
   std::string block_;
   std::string seed_;
   std::string time_limit_;
+  std::string compile_limit_;
   DefineFlags defines_;
   DeviceFlags device_;
 };

@@ -41,9 +41,8 @@ void collect(const fs::path& path, std::vector<std::string>& submissions) {
   }
   std::sort(entries.begin(), entries.end());
   for (const fs::directory_entry& entry : entries) {
-    const fs::path extension = entry.path().extension();
-    const bool is_wanted = entry.is_directory(error) ? !entry.is_symlink(error)
-                                                     : extension == ".cu" || extension == ".cpp";
+    const bool is_wanted =
+        entry.is_directory(error) ? !entry.is_symlink(error) : is_submission_name(entry.path());
     if (is_wanted && !entry.path().filename().string().starts_with('.'))
       collect(entry, submissions);
   }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
 #include <optional>
 
 #include "harness/base/limits.hpp"
@@ -37,6 +39,11 @@ std::optional<Finding> read_line(std::string_view line) {
     finding.kind = "compile_warning";
   } else if (!contains(label, "error")) {
     return std::nullopt;
+  } else if (contains(message, "open source file") || message.ends_with(std::strerror(ENOENT)) ||
+             message.ends_with(std::strerror(EACCES))) {
+    finding.hint =
+        "A submission can include the toolkit's headers, and its own .h, .hpp and .cuh files from "
+        "its folder and below.";
   }
   return finding;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "harness/base/error.hpp"
 #include "harness/base/scratch_folder.hpp"
 #include "harness/base/strings.hpp"
 #include "harness/compile/diagnostics.hpp"
@@ -12,6 +13,8 @@
 #include "harness/sandbox/process.hpp"
 
 namespace warpjudge {
+
+constexpr std::uintmax_t room_for_nvcc_bytes = std::uintmax_t{64} << 20;
 
 std::string nvcc_path() {
   const std::string path = toolkit().root + "/bin/nvcc";
@@ -52,6 +55,11 @@ std::optional<std::vector<Finding>> ask_nvcc(const CompileRequest& request) {
 
   Process nvcc(command);
   if (nvcc.wait() == 0) return std::vector<Finding>{};
+  // The host compiler reports a failed write as an error in the source.
+  if (contains(nvcc.output(), std::strerror(ENOSPC)) &&
+      std::filesystem::space(scratch.path()).available < room_for_nvcc_bytes) {
+    throw Error(Verdict::judge_error, "the disk for temporary files is full");
+  }
   std::vector<Finding> errors =
       read_diagnostics(replace_all(nvcc.output(), sources, ""), request.files, false);
   const bool blames_source =

@@ -116,6 +116,7 @@ NvrtcResult run_nvrtc(const SourceFile& source, const std::vector<SourceFile>& h
   result.log =
       without_terminator(api.fetch(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog));
   if (status == NVRTC_ERROR_COMPILATION) return result;
+  if (status == NVRTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
   if (status != NVRTC_SUCCESS) {
     throw Error(Verdict::judge_error,
                 fmt::format("NVRTC failed: {}: {}", api.nvrtcGetErrorString(status), result.log));

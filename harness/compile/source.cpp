@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "harness/base/error.hpp"
 #include "harness/base/limits.hpp"
@@ -35,10 +36,36 @@ std::string read_source(const std::string& path, std::size_t& bytes_left) {
   return text;
 }
 
-bool is_file_within(const fs::path& file, const fs::path& folder) {
+bool is_within(const fs::path& real, const fs::path& folder) {
+  return *real.lexically_relative(folder).begin() != "..";
+}
+
+bool holds_a_submission(const fs::path& folder) {
+  std::error_code ignored;
+  return std::ranges::any_of(fs::directory_iterator(folder, ignored),
+                             [](const fs::path& file) { return is_submission_name(file); });
+}
+
+/// The folder may also hold a problem, its data and reference, and other people's submissions,
+/// loose or in folders of their own.
+bool is_own_header(const fs::path& file, const fs::path& folder) {
+  static const std::set<fs::path> extensions{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"};
   std::error_code error;
   const fs::path real = fs::canonical(file, error);
-  return !error && fs::is_regular_file(real) && *real.lexically_relative(folder).begin() != "..";
+  if (error || !fs::is_regular_file(real) || !is_within(real, folder)) return false;
+  for (fs::path above = real.parent_path(); above != folder; above = above.parent_path()) {
+    if (holds_a_submission(above)) return false;
+  }
+  return extensions.contains(real.extension());
+}
+
+/// A link in what a stranger sent could name any file, whose lines the report would quote.
+void refuse_link(const std::string& path, const fs::path& folder) {
+  std::error_code error;
+  const bool is_descriptor = folder == "/dev" || folder.string().starts_with("/proc/");
+  if (is_descriptor || !fs::is_symlink(path, error)) return;
+  throw Error(Verdict::invalid_request,
+              fmt::format("{} is a symbolic link. Give the path of the file itself", path));
 }
 
 void respell_include(std::string& text, const std::string& from, const std::string& to) {
@@ -53,6 +80,9 @@ void respell_include(std::string& text, const std::string& from, const std::stri
 }  // namespace
 
 Submission read_submission(const std::string& path) {
+  std::error_code ignored;
+  const fs::path folder = fs::canonical(fs::absolute(path, ignored).parent_path(), ignored);
+  refuse_link(path, folder);
   std::size_t bytes_left = limits::source_bytes;
   Submission submission{path, {{plain_file_name(path), read_source(path, bytes_left)}}};
   if (trim(submission.files.front().text).empty()) {
@@ -61,13 +91,12 @@ Submission read_submission(const std::string& path) {
   }
   if (path == "-") return submission;
 
-  const fs::path folder = fs::canonical(fs::absolute(path).parent_path());
   for (std::size_t i = 0; i < submission.files.size(); ++i) {
     const fs::path here = fs::path(submission.files[i].name).parent_path();
     for (const Include& include : includes_of(submission.files[i].text)) {
       if (!include.is_quoted || include.name.starts_with('/')) continue;
       const std::string name = (here / include.name).lexically_normal();
-      if (!is_file_within(folder / name, folder)) continue;
+      if (!is_own_header(folder / name, folder)) continue;
       // NVRTC knows a header by the text of its #include, so each file must have one spelling.
       if (name != include.name) respell_include(submission.files[i].text, include.name, name);
       if (std::ranges::find(submission.files, name, &SourceFile::name) == submission.files.end()) {
@@ -76,6 +105,10 @@ Submission read_submission(const std::string& path) {
     }
   }
   return submission;
+}
+
+bool is_submission_name(const std::string& path) {
+  return path.ends_with(".cu") || path.ends_with(".cpp");
 }
 
 std::string plain_file_name(std::string_view path) {

@@ -18,8 +18,11 @@ struct Submission {
 };
 
 /// Reads a source file, or standard input for "-", and the headers that it includes from its own
-/// folder and below. Throws invalid_request if it is missing, empty, too long or not text.
+/// folder and below. Throws invalid_request if it is missing, empty, too long, not text or a link.
 Submission read_submission(const std::string& path);
+
+/// Whether a file in a folder counts as a submission.
+bool is_submission_name(const std::string& path);
 
 /// A name for a source file that every tool in the chain can hold: its last part, in plain ASCII.
 std::string plain_file_name(std::string_view path);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "harness/base/limits.hpp"
 #include "harness/emulator/access.hpp"
 #include "harness/emulator/loaded_module.hpp"
 #include "harness/emulator/wording.hpp"
@@ -11,11 +12,7 @@ namespace warpjudge {
 
 using namespace emulator;
 
-namespace {
-
-constexpr std::uint64_t host_memory_bytes = std::uint64_t{4} << 30;
-
-}  // namespace
+namespace {}  // namespace
 
 class HostThread::Implementation {
  public:
@@ -34,7 +31,7 @@ class HostThread::Implementation {
 
   HostEnvironment& environment;
   WorkMeter& meter;
-  Memory memory{first_address, host_memory_bytes};
+  Memory memory{first_address, limits::host_memory_bytes};
   LoadedModule module;
   std::unordered_set<Address> heap;
   /// The thread whose stack the environment may ask about.

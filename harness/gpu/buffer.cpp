@@ -105,6 +105,9 @@ FileDescriptor Buffer::share() const {
 }
 
 void Buffer::lay_slack(Range whole) {
+  // The driver may hand back this process's own freed memory as it was: an earlier sample's
+  // results, or in the judge, expected values.
+  driver().cuMemsetD8Async(whole.start, 0, whole.bytes, nullptr);
   // NaN as a half, a float and a double. It differs between buffers, so that a kernel which copies
   // one's slack into another's is seen too.
   static std::atomic<std::uint32_t> made = 0;

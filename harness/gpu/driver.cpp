@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <filesystem>
 
 #include "harness/compile/nvrtc.hpp"
 #include "harness/gpu/gpu.hpp"
@@ -98,6 +99,38 @@ bool is_exclusive(int index) {
   gpu::check(gpu::driver().cuDeviceGet(&device, index), "describing itself");
   gpu::driver().cuDeviceGetAttribute(&mode, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, device);
   return mode != CU_COMPUTEMODE_DEFAULT;
+}
+
+std::string gpu_uuid(int index) {
+  CUdevice device = 0;
+  CUuuid uuid{};
+  gpu::check(gpu::driver().cuDeviceGet(&device, index), "describing itself");
+  gpu::check(gpu::driver().cuDeviceGetUuid(&uuid, device), "describing itself");
+  std::string text = "GPU";
+  for (std::size_t i = 0; i < sizeof uuid.bytes; ++i) {
+    if (i == 0 || (i >= 4 && i <= 10 && i % 2 == 0)) text += '-';
+    text += fmt::format("{:02x}", static_cast<unsigned char>(uuid.bytes[i]));
+  }
+  return text;
+}
+
+DriverPaths driver_paths() {
+  namespace fs = std::filesystem;
+  // The first start of the driver makes its devices, which a confined process could not do.
+  if (!fs::exists("/dev/nvidia-uvm") || !fs::exists("/dev/nvidiactl")) list_gpus();
+  DriverPaths paths{
+      {"/proc/driver/nvidia", "/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/devices",
+       "/proc/modules", "/proc/sys/vm", "/sys/bus", "/sys/class", "/sys/devices", "/sys/module"},
+      {"/dev/dxg", "/proc/self/task"}};
+  for (const fs::path& device : fs::directory_iterator("/dev")) {
+    if (device.filename().string().starts_with("nvidia")) paths.writable.push_back(device);
+  }
+  Dl_info library{};
+  if (dladdr(reinterpret_cast<void*>(gpu::driver().cuInit), &library) != 0) {
+    paths.readable.push_back(fs::path(library.dli_fname).parent_path());
+    paths.readable.push_back(fs::canonical(library.dli_fname).parent_path());
+  }
+  return paths;
 }
 
 void require_toolkit_fits(const Card& card) {

@@ -19,10 +19,12 @@ struct Driver {
   WARPJUDGE_IMPORT(cuDeviceGet);
   WARPJUDGE_IMPORT(cuDeviceGetCount);
   WARPJUDGE_IMPORT(cuDeviceGetName);
+  WARPJUDGE_IMPORT(cuDeviceGetUuid);
   WARPJUDGE_IMPORT(cuDeviceGetAttribute);
   WARPJUDGE_IMPORT(cuDeviceTotalMem);
   WARPJUDGE_IMPORT(cuDevicePrimaryCtxRetain);
   WARPJUDGE_IMPORT(cuCtxSetCurrent);
+  WARPJUDGE_IMPORT(cuCtxResetPersistingL2Cache);
   WARPJUDGE_IMPORT(cuMemAlloc);
   WARPJUDGE_IMPORT(cuMemFree);
   WARPJUDGE_IMPORT(cuMemHostAlloc);

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "harness/device/device.hpp"
@@ -17,6 +18,16 @@ std::vector<Card> list_gpus();
 
 /// True if the GPU takes only one process at a time.
 bool is_exclusive(int index);
+
+/// The same in every process, as in "GPU-1a2b3c4d-…".
+std::string gpu_uuid(int index);
+
+/// What a process opens to use a GPU.
+struct DriverPaths {
+  std::vector<std::string> readable;
+  std::vector<std::string> writable;
+};
+DriverPaths driver_paths();
 
 /// Throws judge_error if code from this toolkit cannot run on this card and driver.
 void require_toolkit_fits(const Card& card);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -18,6 +19,9 @@ constexpr std::size_t max_segment_operations = 256;
 /// The first gate stays shut this long, so that the sweep has ended and memory is idle. Otherwise
 /// the state that work starts in depends on how fast the host was, and medians wander by over 1%.
 constexpr double settling_seconds = 300e-6;
+/// The events' stamps lie in memory that a kernel could find and write, so a segment never counts
+/// as shorter than the host waited for it, less this.
+constexpr double wake_up_us = 250;
 constexpr double gate_patience_seconds = 0.05;
 /// A gate that runs out of patience this often is one that the platform cannot queue work behind.
 constexpr int max_stalls_in_a_row = 3;
@@ -61,6 +65,8 @@ CUresult Timer::begin() {
   cache_is_cold_ = false;
   microseconds_ = 0;
   host_counts_since_.reset();
+  // Lines that a kernel marked as persisting would outlast the sweep. Older cards have none.
+  driver().cuCtxResetPersistingL2Cache();
   return driver().cuStreamSynchronize(nullptr);
 }
 
@@ -104,11 +110,13 @@ CUresult Timer::run_segment(const std::vector<Operation>& operations, bool gated
     stalls_in_a_row_ = seconds_since(closed) < gate_patience_seconds ? 0 : stalls_in_a_row_ + 1;
     if (stalls_in_a_row_ == max_stalls_in_a_row) opened_on_device_ = 0;
   }
+  const Clock::time_point opened = Clock::now();
   float milliseconds = 0;
   then([&] { return driver().cuStreamSynchronize(nullptr); });
+  const double waited_us = gated ? 1e6 * seconds_since(opened) : 0;
   then([&] { return driver().event_elapsed_time(&milliseconds, start_.get(), end_.get()); });
 
-  microseconds_ += 1e3 * milliseconds;
+  microseconds_ += std::max(1e3 * milliseconds, waited_us - wake_up_us);
   if (host_counts_since_) host_counts_since_ = Clock::now();
   return status;
 }

@@ -10,11 +10,6 @@
 #include "harness/compile/names.hpp"
 
 namespace warpjudge {
-namespace {
-
-constexpr std::size_t max_launch_records = 32;
-
-}  // namespace
 
 Runtime::Runtime(Device& device, Card card, const Image& image, std::uint64_t memory_limit_bytes)
     : device_(device),
@@ -35,6 +30,7 @@ void Runtime::begin(const std::vector<Region>& arguments, bool timed) {
     device_.read(argument.start, readable_[argument.start]);
   }
   last_error = CudaError::success;
+  launch_count_ = 0;
   has_stopped_ = false;
   is_timed_ = timed;
   if (timed) device_.begin_timing();
@@ -89,7 +85,9 @@ void Runtime::add(Finding finding) {
   const bool is_repeat = std::ranges::any_of(run_.findings, [&](const Finding& earlier) {
     return earlier.kind == finding.kind && earlier.place == finding.place;
   });
-  if (!is_repeat) run_.findings.push_back(std::move(finding));
+  const bool has_room =
+      run_.findings.size() < limits::findings || finding.verdict > verdict_of(run_.findings);
+  if (!is_repeat && has_room) run_.findings.push_back(std::move(finding));
 }
 
 void Runtime::print(std::string_view text) {
@@ -194,6 +192,7 @@ CudaError Runtime::read(Address from, std::span<std::byte> bytes) {
   const CudaError error = check_range(from, bytes.size(), false);
   if (error != CudaError::success) return error;
   device_.read(from, bytes);
+  run_.has_read_device = true;
   if (const std::optional<Address> unwritten = device_.first_unwritten(from, bytes.size())) {
     const Region& region = *region_at(from);
     add({.severity = Severity::warning,
@@ -228,6 +227,12 @@ Kernel* Runtime::kernel(const std::string& name) {
 CudaError Runtime::launch(const Kernel& kernel, const LaunchShape& shape,
                           std::vector<std::byte> parameters) {
   call_ = "the launch of " + kernel.name;
+  if (++launch_count_ > limits::launches) {
+    stop(Verdict::time_limit, "launch_limit",
+         fmt::format("one case makes over {} launches", with_commas(limits::launches)),
+         "Let one launch cover many elements.");
+    return CudaError::success;
+  }
   record(kernel, shape);
   if (const std::optional<Refusal> refusal = check_launch(card_, kernel, shape)) {
     return refuse(*refusal);
@@ -245,7 +250,7 @@ void Runtime::record(const Kernel& kernel, const LaunchShape& shape) {
       return;
     }
   }
-  if (run_.launches.size() < max_launch_records) {
+  if (run_.launches.size() < limits::launches_shown) {
     run_.launches.push_back({kernel.name, shape.grid, shape.block});
   }
 }

@@ -25,6 +25,8 @@ struct Run {
   std::string output;
   /// Only for a timed run.
   double microseconds = 0;
+  /// If not, host code did the same as it would on any data.
+  bool has_read_device = false;
 };
 
 /// Device memory that host code may name.
@@ -107,6 +109,7 @@ class Runtime {
   std::map<Address, Place> allocations_;
   std::map<Address, std::vector<std::byte>> readable_;
   std::uint64_t allocated_bytes_ = 0;
+  std::uint64_t launch_count_ = 0;
   std::string call_;
   Place place_;
   bool is_timed_ = false;

@@ -4,6 +4,7 @@
 
 #include "harness/base/error.hpp"
 #include "harness/base/installation.hpp"
+#include "harness/compile/compiler.hpp"
 #include "harness/compile/nvcc.hpp"
 #include "harness/compile/toolkit.hpp"
 #include "harness/gpu/gpu.hpp"
@@ -17,6 +18,9 @@ using Check = Checkup::Check;
 using State = Checkup::State;
 using Kind = DeviceOptions::Kind;
 
+constexpr const char* sandbox_advice =
+    "Strangers' code needs Linux 5.13 or later, with landlock in its lsm= list.";
+
 Check check_toolkit() {
   try {
     const NvrtcVersion version = nvrtc_version();
@@ -27,13 +31,34 @@ Check check_toolkit() {
   }
 }
 
-Check check_nvcc() {
-  if (ask_nvcc({{{"check.cu", "int broken = ;"}}})) return {"nvcc", State::ok, nvcc_path()};
+/// Inside the sandbox, which lets nvcc use only the system's host compiler.
+Check check_nvcc(SandboxPolicy policy) {
+  const Program program =
+      Compiler(policy).compile({{{"check.cu", "int f(int n) { int a[n]; return sizeof a; }"}}});
+  if (!program.findings.empty() && program.findings.front().message.starts_with("nvcc accepts")) {
+    return {"nvcc", State::ok, nvcc_path()};
+  }
   return {
       "nvcc", State::limited,
       "missing or not working, so where NVRTC and nvcc might disagree about a source, the judge "
       "goes by its own rules",
-      "Install the whole CUDA Toolkit and g++."};
+      "Install the whole CUDA Toolkit, and g++ in /usr/bin."};
+}
+
+Check check_sandbox(SandboxPolicy policy) {
+  try {
+    const Protections held = Compiler(policy).protections();
+    std::vector<std::string> parts;
+    if (held.landlock > 0) parts.push_back(fmt::format("Landlock version {}", held.landlock));
+    if (held.seccomp) parts.emplace_back("seccomp");
+    if (held.resource_limits) parts.emplace_back("resource limits");
+    if (held.other_user) parts.emplace_back("another user");
+    const std::string detail = parts.empty() ? "off" : fmt::format("{}", fmt::join(parts, ", "));
+    if (held.are_whole()) return {"sandbox", State::ok, detail};
+    return {"sandbox", State::limited, detail, shortfall(held) + " " + sandbox_advice};
+  } catch (const Error& error) {
+    return {"sandbox", State::missing, error.what(), sandbox_advice};
+  }
 }
 
 Check try_grading(std::string name, std::string detail, const DeviceOptions& device) {
@@ -43,6 +68,7 @@ Check try_grading(std::string name, std::string detail, const DeviceOptions& dev
     return {std::move(name), State::missing, fmt::format("{}: {}", detail, report.summary)};
   }
   std::vector<std::string> limits = report.notes;
+  std::erase(limits, shortfall(report.sandbox.value()));
   for (const Finding& finding : report.cases.front().findings) {
     if (finding.kind == "no_launch_gate") limits.push_back(finding.message);
   }
@@ -90,7 +116,9 @@ std::string_view name(State state) {
 Checkup check_machine(const DeviceOptions& options) {
   Checkup checkup{{check_toolkit()}};
   if (checkup.checks.front().state == State::missing) return checkup;
-  checkup.checks.push_back(check_nvcc());
+  checkup.checks.push_back(check_sandbox(options.sandbox));
+  if (checkup.checks.back().state == State::missing) return checkup;
+  checkup.checks.push_back(check_nvcc(options.sandbox));
   checkup.checks.push_back(
       {"problems", State::ok,
        fmt::format("{} in {}", problem_files("").size(), data_path("problems"))});
@@ -99,10 +127,6 @@ Checkup check_machine(const DeviceOptions& options) {
   const Check emulator = check_emulator(options);
   checkup.checks.insert(checkup.checks.end(), gpus.begin(), gpus.end());
   checkup.checks.push_back(emulator);
-  checkup.checks.push_back({"sandbox", State::limited,
-                            "the compiler and the worker are separate processes, but can read what "
-                            "this user can",
-                            "Grade strangers' code inside a container."});
 
   const auto index = static_cast<std::size_t>(options.gpu_index);
   const bool gpu_works = index < gpus.size() && gpus[index].state != State::missing;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "harness/judge/examiner.hpp"
@@ -45,25 +46,50 @@ class Exam {
     if (Venue* emulator = machine.second_opinion()) emulator_.emplace(*emulator, plan, kernels_);
   }
 
-  void check_cases() {
+  /// A worker that has seen a hidden case is never given a visible one, and a new one costs a GPU
+  /// context. So the hidden cases come last, and the report is as if all had run in order. With
+  /// points they do run in order, since it matters which cases get the time.
+  void run(bool with_timing) {
     check_small_cases();
-    double seconds_left = plan_.time_limit_seconds;
     report_.cases.resize(plan_.cases.size());
-    for (std::size_t i = 0; i < plan_.cases.size(); ++i) {
-      CaseReport& result = report_.cases[i];
-      if (i >= plan_.test_count && !venue_.is_gpu()) {
-        result.status = CaseReport::Status::unchecked;
-        continue;
-      }
-      result = check(i, seconds_left);
-      if (result.has_failed() && (!plan_.has_points() || result.verdict == Verdict::time_limit))
-        break;
+    const auto comes_last = [&](const Case& each) { return each.hidden && !plan_.has_points(); };
+    check_cases(std::not_fn(comes_last));
+    if (with_timing && !has_failed()) time_cases();
+    check_cases(comes_last);
+    if (has_failed()) report_.performance.reset();
+    if (!plan_.has_points()) {
+      const auto failed = std::ranges::find_if(report_.cases, &CaseReport::has_failed);
+      if (failed != report_.cases.end()) std::fill(failed + 1, report_.cases.end(), CaseReport());
     }
-    report_.run_seconds = plan_.time_limit_seconds - seconds_left;
     if (examiner_ && !examiner_->has_shared_buffers()) {
       report_.notes.emplace_back(
           "Buffers were copied through host memory instead of shared, and the inputs compared "
           "afterwards. A read far outside a buffer may go unseen in a large case.");
+    }
+    if (examiner_ && examiner_->may_overlap_others()) {
+      report_.notes.emplace_back(
+          "The GPU's lock file cannot be made, so runners do not take turns. Set WARPJUDGE_LOCKS "
+          "to a folder that they can all write.");
+    }
+  }
+
+ private:
+  bool has_failed() const { return std::ranges::any_of(report_.cases, &CaseReport::has_failed); }
+
+  void check_cases(const std::function<bool(const Case&)>& is_chosen) {
+    for (std::size_t i = 0; i < plan_.cases.size(); ++i) {
+      CaseReport& result = report_.cases[i];
+      if (is_chosen(plan_.cases[i]) && i >= plan_.test_count && !venue_.is_gpu()) {
+        result.status = CaseReport::Status::unchecked;
+      } else if (is_chosen(plan_.cases[i])) {
+        double seconds_left = plan_.time_limit_seconds - report_.run_seconds;
+        result = check(i, seconds_left);
+        // A case that ran out of time does not take it from the hidden ones before it.
+        if (result.verdict != Verdict::time_limit)
+          report_.run_seconds = plan_.time_limit_seconds - seconds_left;
+      }
+      if (result.has_failed() && (!plan_.has_points() || result.verdict == Verdict::time_limit))
+        return;
     }
   }
 
@@ -73,9 +99,11 @@ class Exam {
       Examiner::Timed timed = examiner().time(index);
       CaseReport& result = report_.cases[index];
       if (timed.report.has_failed()) {
+        if (result.status == CaseReport::Status::graded) {
+          report_.notes.emplace_back(
+              "A case passed its first run and failed a timed one, on new inputs.");
+        }
         result = std::move(timed.report);
-        report_.notes.emplace_back(
-            "A case passed its first run and failed a timed one, on new inputs.");
         return;
       }
       if (!timed.timing) {
@@ -95,7 +123,6 @@ class Exam {
     report_.performance = std::move(performance);
   }
 
- private:
   /// Waits for the venue's contexts, so it is put off until the emulator has had its turn.
   Examiner& examiner() {
     if (!examiner_) examiner_.emplace(venue_, plan_, kernels_);
@@ -161,10 +188,7 @@ class Exam {
 }  // namespace
 
 void run_exam(Machine& machine, const Plan& plan, bool with_timing, Report& report) {
-  Exam exam(machine, plan, report);
-  exam.check_cases();
-  if (with_timing && std::ranges::none_of(report.cases, &CaseReport::has_failed)) exam.time_cases();
-
+  Exam(machine, plan, report).run(with_timing);
   for (std::size_t i = 0; i < plan.cases.size(); ++i) {
     CaseReport& result = report.cases[i];
     if (plan.cases[i].hidden) result = {result.status, result.verdict, true};

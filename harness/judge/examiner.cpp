@@ -3,15 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
+#include "harness/judge/audit.hpp"
 #include "harness/judge/coverage.hpp"
-#include "harness/judge/samples.hpp"
 
 namespace warpjudge {
 namespace {
 
 /// For each extra run that settles a hint. It does not count against the submission.
 constexpr double witness_seconds = 0.1;
+/// NVML's utilisation covers up to a second.
+constexpr std::chrono::milliseconds nvml_period{1500};
 
 Finding time_limit_finding(double seconds, Place place) {
   return {.verdict = Verdict::time_limit,
@@ -22,6 +25,16 @@ Finding time_limit_finding(double seconds, Place place) {
           .hint = "Look for a loop that never ends. --time-limit allows longer."};
 }
 
+CaseReport report_of_run(Run run, const Case& of_case) {
+  CaseReport report{.status = CaseReport::Status::graded,
+                    .findings = std::move(run.findings),
+                    .printed = std::move(run.output)};
+  for (const LaunchRecord& launch : run.launches) {
+    report.launches.push_back({launch, coverage_of(launch, of_case)});
+  }
+  return report;
+}
+
 /// True if the worker cannot be used again, and the buffers hold nothing worth checking.
 bool is_fault(Verdict verdict) { return verdict > Verdict::data_race; }
 
@@ -30,22 +43,49 @@ bool is_fault(Verdict verdict) { return verdict > Verdict::data_race; }
 Examiner::Examiner(Venue& venue, const Plan& plan, const ProblemKernels& kernels)
     : venue_(venue), plan_(plan) {
   auto [device, is_gpu] = venue.open_judge_device();
+  is_judge_on_gpu_ = is_gpu;
   has_shared_buffers_ = is_gpu == venue.is_gpu() && !venue.forces_copies();
+  turn_ = venue.take_turn();
   oracle_.emplace(std::move(device), is_gpu, kernels);
 }
 
 void Examiner::stage(std::size_t index, bool for_estimate) {
   link_.reset();
+  // Not all of a process's or a context's memory can be cleared, so what it saw could come back.
+  if (worker_has_seen_hidden_ && !plan_.cases[index].hidden) end_worker();
   oracle_->stage(plan_.cases[index], for_estimate);
   if (!worker_) {
     worker_ = venue_.start_worker();
     worker_->load(plan_.setup);
   }
+  worker_has_seen_hidden_ = plan_.cases[index].hidden;
   link_.emplace(*oracle_, *worker_, has_shared_buffers_ || for_estimate);
   if (!link_->is_shared()) has_shared_buffers_ = false;
 }
 
-std::optional<RunReply> Examiner::call(std::size_t index, const Draw& draw, double seconds) {
+void Examiner::end_worker() {
+  link_.reset();
+  worker_.reset();
+}
+
+std::optional<Conditions> Examiner::conditions() const {
+  std::optional<Conditions> now = venue_.conditions();
+  const unsigned ours = (is_judge_on_gpu_ ? 1 : 0) + (worker_ ? 1 : 0);
+  if (now) now->processes -= std::min(now->processes, ours);
+  return now;
+}
+
+/// A GPU's time limit is real time, so a program that takes no turns could have used it up.
+void Examiner::require_free_gpu() const {
+  const std::optional<Conditions> at_the_limit = conditions();
+  if (!at_the_limit || at_the_limit->processes == 0) return;
+  std::this_thread::sleep_for(nvml_period);
+  if (conditions().value_or(Conditions()).percent_busy < 50) return;
+  throw Error(Verdict::judge_error,
+              "the GPU is busy with another program, so the time limit could not be judged");
+}
+
+RunReply Examiner::call(std::size_t index, const Draw& draw, double seconds) {
   const Case& of_case = plan_.cases[index];
   oracle_->prepare(draw);
   link_->send();
@@ -54,39 +94,40 @@ std::optional<RunReply> Examiner::call(std::size_t index, const Draw& draw, doub
 }
 
 CaseReport Examiner::check(std::size_t index, double& seconds_left) {
-  hints::Trial trial = try_case(index, seconds_left);
-  hints::explain(plan_, index, trial, [&](std::size_t witness) {
-    double seconds = witness_seconds;
-    return try_case(witness, seconds);
-  });
-  return std::move(trial.report);
+  try {
+    hints::Trial trial = try_case(index, seconds_left);
+    hints::explain(plan_, index, trial, [&](std::size_t witness) {
+      double seconds = witness_seconds;
+      return try_case(witness, seconds);
+    });
+    return std::move(trial.report);
+  } catch (const ChildFailure& failure) {
+    if (!worker_has_seen_hidden_) throw;
+    throw Error(Verdict::judge_error, failure.event + " in a hidden case");
+  }
 }
 
 hints::Trial Examiner::try_case(std::size_t index, double& seconds_left) {
   stage(index, false);
-  double microseconds = 0;
-  CaseReport report = run_and_check(index, {plan_.seed, static_cast<std::uint32_t>(index)},
-                                    seconds_left, microseconds);
+  Times times;
+  CaseReport report =
+      run_and_check(index, {plan_.seed, static_cast<std::uint32_t>(index)}, seconds_left, times);
+  seconds_left -= times.seconds;
   return {std::move(report), std::exchange(wrong_, {})};
 }
 
-CaseReport Examiner::run_and_check(std::size_t index, const Draw& draw, double& seconds_left,
-                                   double& microseconds) {
-  CaseReport report{.status = CaseReport::Status::graded};
-  if (std::optional<RunReply> reply = call(index, draw, seconds_left)) {
-    seconds_left -= reply->seconds;
-    microseconds = reply->run.microseconds;
-    report.findings = std::move(reply->run.findings);
-    report.printed = std::move(reply->run.output);
-    for (const LaunchRecord& launch : reply->run.launches) {
-      report.launches.push_back({launch, coverage_of(launch, plan_.cases[index])});
-    }
-  } else {
-    report.findings.push_back({.verdict = Verdict::time_limit});
-  }
+CaseReport Examiner::run_and_check(std::size_t index, const Draw& draw, double seconds,
+                                   Times& times) {
+  RunReply reply = call(index, draw, seconds);
+  times = {reply.run.microseconds, reply.seconds};
+  CaseReport report = report_of_run(std::move(reply.run), plan_.cases[index]);
   for (Finding& finding : report.findings) {
-    if (finding.verdict != Verdict::time_limit) continue;
-    seconds_left = 0;
+    if (finding.verdict != Verdict::time_limit || finding.kind == "launch_limit") continue;
+    times.seconds = seconds;
+    if (venue_.is_gpu()) {
+      end_worker();
+      require_free_gpu();
+    }
     if (!venue_.is_gpu() || finding.message.empty()) {
       finding = time_limit_finding(plan_.time_limit_seconds, finding.place);
     }
@@ -100,8 +141,7 @@ CaseReport Examiner::run_and_check(std::size_t index, const Draw& draw, double& 
   if (only_calls_failed) {
     check_outputs(report);
   } else {
-    link_.reset();
-    worker_.reset();
+    end_worker();
     oracle_->device().take_findings();
   }
   return report;
@@ -144,42 +184,57 @@ Timing Examiner::timing_of(std::size_t index) const {
 
 Examiner::Timed Examiner::measure(std::size_t index) {
   stage(index, false);
-  const Clock::time_point start = Clock::now();
+  const auto failure = [](Finding finding) {
+    return Timed{.report = {.status = CaseReport::Status::graded,
+                            .verdict = finding.verdict,
+                            .findings = {std::move(finding)}}};
+  };
+  Clock::time_point start = Clock::now();
+  std::optional<Conditions> before;
   Samples samples;
   CaseReport report;
   for (std::uint32_t run = 1; !samples.are_enough(seconds_since(start)); ++run) {
-    double seconds = plan_.time_limit_seconds;
-    double microseconds = 0;
-    report = run_and_check(index, {plan_.seed, static_cast<std::uint32_t>(index), run}, seconds,
-                           microseconds);
+    Times times;
+    report = run_and_check(index, {plan_.timing_seed, static_cast<std::uint32_t>(index), run},
+                           plan_.time_limit_seconds, times);
     if (report.has_failed()) return {std::nullopt, std::move(report)};
-    if (run > Samples::warm_ups) samples.add(microseconds);
+    if (auto forged = audit_run(times.microseconds, times.seconds)) return failure(*forged);
+    if (run > Samples::warm_ups) samples.add(times.microseconds);
+    if (run != Samples::warm_ups) continue;
+    before = conditions();
+    start = Clock::now();
   }
   Timing timing = timing_of(index);
   timing.median_us = samples.quantile(0.5);
+  if (auto forged = audit_median(plan_, index, timing.median_us)) return failure(*forged);
   timing.min_us = samples.quantile(0);
   timing.p90_us = samples.quantile(0.9);
   timing.samples = samples.size();
+  timing.conditions = conditions();
+  timing.noise = noise_in(samples, before, timing.conditions);
   return {std::move(timing), std::move(report)};
 }
 
 Examiner::Timed Examiner::estimate(std::size_t index) {
   constexpr double budget_seconds = 1;
   stage(index, true);
-  Run run =
-      call(index, {plan_.seed, static_cast<std::uint32_t>(index), 1}, budget_seconds).value().run;
-  CaseReport report{.status = CaseReport::Status::unchecked, .findings = std::move(run.findings)};
-  if (verdict_of(report.findings) != Verdict::accepted) {
-    link_.reset();
-    worker_.reset();
-    return {std::nullopt, std::move(report)};
-  }
-  for (const LaunchRecord& launch : run.launches) {
-    report.launches.push_back({launch, coverage_of(launch, plan_.cases[index])});
-  }
+  Run run = call(index, {plan_.seed, static_cast<std::uint32_t>(index), 1}, budget_seconds).run;
   Timing timing = timing_of(index);
   timing.median_us = timing.min_us = timing.p90_us = run.microseconds;
-  return {std::move(timing), std::move(report)};
+  // Sampled results mean nothing, but a call that fails without seeing them fails on a GPU too.
+  const bool is_certain =
+      !run.has_read_device && std::ranges::count(run.findings, Refusal().kind, &Finding::kind) > 0;
+  CaseReport report = report_of_run(std::move(run), plan_.cases[index]);
+  if (is_certain) {
+    std::erase_if(report.findings, [](const Finding& each) { return each.kind != Refusal().kind; });
+    report.verdict = Verdict::runtime_error;
+    return {std::nullopt, std::move(report)};
+  }
+  report.status = CaseReport::Status::unchecked;
+  if (verdict_of(report.findings) == Verdict::accepted)
+    return {std::move(timing), std::move(report)};
+  end_worker();
+  return {std::nullopt, std::move(report)};
 }
 
 }  // namespace warpjudge

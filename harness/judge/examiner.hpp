@@ -13,7 +13,7 @@ namespace warpjudge {
 /// Runs a plan's cases at one venue.
 class Examiner {
  public:
-  /// All three must outlive it.
+  /// All three must outlive it. On a GPU, it waits for its turn, and holds that until it ends.
   Examiner(Venue& venue, const Plan& plan, const ProblemKernels& kernels);
 
   /// Runs a case, checks it and explains a failure. Its time comes off `seconds_left`.
@@ -32,12 +32,23 @@ class Examiner {
   /// False once a case's buffers had to be copied.
   bool has_shared_buffers() const { return has_shared_buffers_; }
 
+  bool may_overlap_others() const { return turn_ && !turn_->is_held(); }
+
  private:
+  struct Times {
+    /// As the worker says.
+    double microseconds = 0;
+    /// By the judge's clock on a GPU, and as counted work on the emulator.
+    double seconds = 0;
+  };
+
   void stage(std::size_t index, bool for_estimate);
-  /// Nothing at the time limit.
-  std::optional<RunReply> call(std::size_t index, const Draw& draw, double seconds);
-  CaseReport run_and_check(std::size_t index, const Draw& draw, double& seconds_left,
-                           double& microseconds);
+  void end_worker();
+  /// With only the processes that are not ours.
+  std::optional<Conditions> conditions() const;
+  void require_free_gpu() const;
+  RunReply call(std::size_t index, const Draw& draw, double seconds);
+  CaseReport run_and_check(std::size_t index, const Draw& draw, double seconds, Times& times);
   hints::Trial try_case(std::size_t index, double& seconds_left);
   void check_outputs(CaseReport& report);
   Timed measure(std::size_t index);
@@ -46,12 +57,15 @@ class Examiner {
 
   Venue& venue_;
   const Plan& plan_;
+  std::unique_ptr<Turn> turn_;
   std::optional<Oracle> oracle_;
   std::unique_ptr<Worker> worker_;
   std::optional<Link> link_;
   /// The last run's outputs that were not right.
   std::vector<Comparison> wrong_;
   bool has_shared_buffers_ = true;
+  bool is_judge_on_gpu_ = false;
+  bool worker_has_seen_hidden_ = false;
 };
 
 }  // namespace warpjudge

@@ -21,6 +21,12 @@ std::uint64_t draw_seed() {
   return std::uint64_t{source()} << 32 | source();
 }
 
+void record_sandbox(Report& report, Protections compiler, const Protections& worker) {
+  compiler.other_user = compiler.other_user && worker.other_user;
+  report.sandbox = compiler;
+  if (!compiler.are_whole()) report.notes.push_back(shortfall(compiler));
+}
+
 Program compile_timed(Compiler& compiler, const CompileRequest& request, Report& report) {
   const Clock::time_point start = Clock::now();
   Program program = compiler.compile(request);
@@ -101,12 +107,13 @@ void try_other_signatures(Machine& machine, const Problem& problem, const Plan& 
 
 void grade_into(Report& report, const Submission& submission, const Options& options) {
   // All that is slow to start starts now, side by side: the compiler, the contexts, and NVRTC.
-  Compiler compiler;
+  Compiler compiler(options.device.sandbox, options.compile_limit_seconds);
   const auto nvrtc_loaded = std::async(std::launch::async, nvrtc_version);
   std::optional<Problem> problem = named_problem(submission, options);
   Machine machine(options.device);
   const Card& card = machine.venue().card();
   report.device = {machine.venue().is_gpu(), machine.venue().is_gpu() ? card.name : "emulator"};
+  record_sandbox(report, compiler.protections(), machine.venue().protections());
   if (!machine.why_no_gpu().empty()) {
     report.notes.push_back(fmt::format("Graded on the emulator: {}.", machine.why_no_gpu()));
   }
@@ -128,7 +135,9 @@ void grade_into(Report& report, const Submission& submission, const Options& opt
 
   const std::uint64_t seed = options.seed.value_or(problem->seed.value_or(draw_seed()));
   if (options.seed || !problem->seed) report.seed = seed;
-  const Plan plan = make_plan(*problem, fits.front(), program, card, options, seed);
+  Plan plan = make_plan(*problem, fits.front(), program, card, options, seed);
+  // A pinned seed may be public, and then so would be the answer to every sample.
+  if (!report.seed) plan.timing_seed = draw_seed();
   run_exam(machine, plan, true, report);
   conclude(report);
   try_other_signatures(machine, *problem, plan, options, report);
@@ -188,9 +197,10 @@ Report grade_file(const std::string& path, const Options& options) {
 }
 
 Compiled compile_only(const Submission& submission, const Options& options) {
-  Compiler compiler;
+  Compiler compiler(options.device.sandbox, options.compile_limit_seconds);
   const Card card = card_for(options.device);
   Report report;
+  record_sandbox(report, compiler.protections(), compiler.protections());
   Program program =
       compile_timed(compiler, {submission.files, options.defines, card.architecture}, report);
   report.verdict = verdict_of(program.findings);

@@ -36,8 +36,11 @@ Venue::Venue(const DeviceOptions& options, bool is_gpu)
     : options_(options),
       choice_{is_gpu ? std::optional(options.gpu_index) : std::nullopt,
               options.fallback != Fallback::none, options.card_profile},
-      first_worker_(std::make_unique<Worker>(choice_)),
-      first_device_(std::async(std::launch::async, [this] { return open_now(); })) {}
+      first_worker_(std::make_unique<Worker>(choice_, options.sandbox)),
+      protections_(first_worker_->protections()),
+      first_device_(std::async(std::launch::async, [this] { return open_now(); })) {
+  if (is_gpu) nvml_loaded_ = std::async(std::launch::async, read_conditions, "");
+}
 
 const Card& Venue::card() {
   if (!card_) card_ = is_gpu() ? gpu_card(options_.gpu_index) : emulated_card(options_);
@@ -67,7 +70,16 @@ Venue::JudgeDevice Venue::open_judge_device() {
 }
 
 std::unique_ptr<Worker> Venue::start_worker() {
-  return first_worker_ ? std::move(first_worker_) : std::make_unique<Worker>(choice_);
+  return first_worker_ ? std::move(first_worker_)
+                       : std::make_unique<Worker>(choice_, options_.sandbox);
+}
+
+std::unique_ptr<Turn> Venue::take_turn() const {
+  return is_gpu() ? std::make_unique<Turn>(gpu_uuid(options_.gpu_index)) : nullptr;
+}
+
+std::optional<Conditions> Venue::conditions() const {
+  return is_gpu() ? read_conditions(gpu_uuid(options_.gpu_index)) : std::nullopt;
 }
 
 Machine::Machine(const DeviceOptions& options) {

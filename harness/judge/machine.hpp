@@ -7,6 +7,8 @@
 
 #include "harness/base/error.hpp"
 #include "harness/device/device.hpp"
+#include "harness/gpu/monitor.hpp"
+#include "harness/gpu/turn.hpp"
 #include "harness/judge/options.hpp"
 #include "harness/worker/worker.hpp"
 
@@ -36,6 +38,13 @@ class Venue {
   };
   JudgeDevice open_judge_device();
   std::unique_ptr<Worker> start_worker();
+  /// Those of its workers.
+  const Protections& protections() const { return protections_; }
+
+  /// Waits until no other runner is using the GPU. Null for the emulator.
+  std::unique_ptr<Turn> take_turn() const;
+  /// Nothing for the emulator, or without NVML.
+  std::optional<Conditions> conditions() const;
 
  private:
   JudgeDevice open_now() const;
@@ -44,7 +53,9 @@ class Venue {
   DeviceChoice choice_;
   std::optional<Card> card_;
   std::unique_ptr<Worker> first_worker_;
+  Protections protections_;
   std::future<JudgeDevice> first_device_;
+  std::future<std::optional<Conditions>> nvml_loaded_;
 };
 
 /// The card that a Machine would compile for, without making a context.

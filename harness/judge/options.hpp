@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "harness/base/limits.hpp"
 #include "harness/base/shape.hpp"
+#include "harness/sandbox/confinement.hpp"
 
 namespace warpjudge {
 
@@ -28,6 +30,7 @@ struct DeviceOptions {
   bool allow_emulator = true;
   /// For the emulator's estimates; empty means the bundled one.
   std::string card_profile;
+  SandboxPolicy sandbox = SandboxPolicy::usual;
 };
 
 /// Empty strings mean that the option was not given.
@@ -43,6 +46,7 @@ struct Options {
   std::vector<std::string> defines;
   std::optional<std::uint64_t> seed;
   std::optional<double> time_limit_seconds;
+  double compile_limit_seconds = limits::compile_seconds;
 };
 
 }  // namespace warpjudge

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <random>
 
 #include "harness/base/error.hpp"
+#include "harness/base/keyed_hash.hpp"
 #include "harness/base/text.hpp"
 #include "harness/compile/source.hpp"
 #include "harness/judge/kernels/task.cuh"
@@ -20,14 +20,10 @@ constexpr std::uint64_t max_outputs_in_teams = 2048;
 /// With fewer inputs than this for each output, a team would have too little to share.
 constexpr std::uint64_t least_bytes_for_a_team = 16 << 10;
 
+/// An array's key can be worked out from its values. The seed, and so any other array, cannot.
 std::uint64_t key_for(const Draw& draw, std::size_t argument) {
-  // The standard fixes what seed_seq computes, so keys are the same on every machine.
-  std::seed_seq sequence{static_cast<std::uint32_t>(draw.seed),
-                         static_cast<std::uint32_t>(draw.seed >> 32), draw.case_number, draw.sample,
-                         static_cast<std::uint32_t>(argument)};
-  std::array<std::uint32_t, 2> words{};
-  sequence.generate(words.begin(), words.end());
-  return std::uint64_t{words[0]} << 32 | words[1];
+  return keyed_hash({draw.seed, 0},
+                    std::array<std::uint64_t, 3>{draw.case_number, draw.sample, argument});
 }
 
 [[noreturn]] void blame_problem(const Finding& fault) {

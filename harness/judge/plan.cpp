@@ -1,11 +1,24 @@
 #include "harness/judge/plan.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "harness/problem/custom_case.hpp"
 
 namespace warpjudge {
+namespace {
+
+/// The visible benchmarks, or if there are none, the largest visible test.
+std::vector<std::size_t> cases_to_time(const Plan& plan) {
+  std::vector<std::size_t> tests;
+  std::vector<std::size_t> benchmarks;
+  for (std::size_t i = 0; i < plan.cases.size(); ++i) {
+    if (!plan.cases[i].hidden) (i < plan.test_count ? tests : benchmarks).push_back(i);
+  }
+  if (!benchmarks.empty() || tests.empty()) return benchmarks;
+  return {std::ranges::max(tests, {}, [&](std::size_t i) { return plan.cases[i].bytes; })};
+}
+
+}  // namespace
 
 bool Plan::has_points() const {
   return std::ranges::any_of(cases, [](const Case& each) { return each.points.has_value(); });
@@ -28,7 +41,9 @@ Plan make_plan(const Problem& problem, const Fit& fit, const Program& program, c
             .setup = {program, fit.entry, card, problem.memory_limit_bytes},
             .block = options.block.value_or(signature.block),
             .seed = seed,
+            .timing_seed = seed,
             .time_limit_seconds = options.time_limit_seconds.value_or(problem.time_limit_seconds),
+            .is_dense = problem.is_dense,
             .shows_outputs = !options.input.empty()};
   if (!options.size.empty()) {
     plan.cases = {case_of_size(signature, options.size)};
@@ -36,16 +51,12 @@ Plan make_plan(const Problem& problem, const Fit& fit, const Program& program, c
     plan.cases = {case_of_input(signature, options.input)};
   } else {
     plan.cases = signature.tests;
-    plan.timed.resize(signature.benchmarks.size());
-    std::iota(plan.timed.begin(), plan.timed.end(), plan.cases.size());
   }
   plan.test_count = plan.cases.size();
-  if (plan.timed.empty()) {
-    const auto largest = std::ranges::max_element(plan.cases, {}, &Case::bytes);
-    plan.timed.push_back(largest - plan.cases.begin());
-  } else {
+  if (options.size.empty() && options.input.empty()) {
     plan.cases.insert(plan.cases.end(), signature.benchmarks.begin(), signature.benchmarks.end());
   }
+  plan.timed = cases_to_time(plan);
   return plan;
 }
 

@@ -16,11 +16,14 @@ struct Plan {
   /// The tests, then the benchmarks.
   std::vector<Case> cases;
   std::size_t test_count = 0;
-  /// Indices into `cases`.
+  /// Indices into `cases`. None is hidden, since a time can spell out what a kernel saw.
   std::vector<std::size_t> timed;
   Dim3 block;
   std::uint64_t seed = 0;
+  std::uint64_t timing_seed = 0;
   double time_limit_seconds = 0;
+  /// As the problem says.
+  bool is_dense = false;
   /// For --input.
   bool shows_outputs = false;
 

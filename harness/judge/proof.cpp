@@ -32,6 +32,7 @@ std::vector<Claim> prove_signature(Venue& venue, const Signature& signature, std
     cases.insert(cases.end(), signature.benchmarks.begin(), signature.benchmarks.end());
     const ProblemKernels kernels(signature, cases, venue.card());
     if (!is_gpu) cases.resize(signature.tests.size());
+    const std::unique_ptr<Turn> turn = venue.take_turn();
     Oracle oracle(std::move(device), is_gpu, kernels);
     for (Claim& claim : prove_answers(oracle, signature, cases, seed)) {
       claims.push_back(std::move(claim));

@@ -8,7 +8,9 @@
 #include "harness/base/finding.hpp"
 #include "harness/base/number.hpp"
 #include "harness/compile/nvrtc.hpp"
+#include "harness/gpu/monitor.hpp"
 #include "harness/host/runtime.hpp"
+#include "harness/sandbox/confinement.hpp"
 
 namespace warpjudge {
 
@@ -89,6 +91,10 @@ struct Timing {
   std::size_t samples = 0;
   std::uint64_t bytes = 0;
   std::optional<double> operations;
+  /// As the last sample ended, where NVML tells. Its processes are those that are not ours.
+  std::optional<Conditions> conditions;
+  /// Why the time may not repeat. Empty if it is steady.
+  std::string noise;
 
   double bandwidth_gbps() const;
   std::optional<double> gflops() const;
@@ -127,6 +133,8 @@ struct Report {
   std::string submission;
   std::optional<ProblemUsed> problem;
   std::optional<DeviceUsed> device;
+  /// What held both the compiler and the worker.
+  std::optional<Protections> sandbox;
   std::optional<std::uint64_t> seed;
   double score = 0;
   double max_score = 1;

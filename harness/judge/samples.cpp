@@ -16,12 +16,16 @@ double Samples::quantile(double share) const {
 }
 
 /// The ranks within 0.98 √n of the middle bound the true median with 95% confidence, whatever the
-/// distribution. Steady means that they are within 0.25% of it, or one tick of the GPU's clock.
+/// distribution.
+double Samples::uncertainty() const {
+  const double reach = 0.98 / std::sqrt(static_cast<double>(size()));
+  return (quantile(0.5 + reach) - quantile(0.5 - reach)) / 2;
+}
+
+/// Within 0.25%, or one tick of the GPU's clock.
 bool Samples::is_median_steady() const {
   constexpr double tick_us = 0.032;
-  const double reach = 0.98 / std::sqrt(static_cast<double>(size()));
-  const double half_width = (quantile(0.5 + reach) - quantile(0.5 - reach)) / 2;
-  return half_width <= std::max(0.0025 * quantile(0.5), tick_us);
+  return uncertainty() <= std::max(0.0025 * quantile(0.5), tick_us);
 }
 
 bool Samples::are_enough(double seconds_spent) const {

@@ -24,6 +24,9 @@ class Samples {
   /// 0 is the minimum and 0.5 the median.
   double quantile(double share) const;
 
+  /// Half the width of the median's 95% confidence interval.
+  double uncertainty() const;
+
  private:
   bool is_median_steady() const;
 

@@ -83,7 +83,7 @@ std::uint64_t hash_of_values(const Case& test) {
 
 std::string hash_of(const Problem& problem) {
   Feeder feeder;
-  feeder.all(problem.seed, problem.time_limit_seconds, problem.memory_limit_bytes,
+  feeder.all(problem.seed, problem.time_limit_seconds, problem.memory_limit_bytes, problem.is_dense,
              problem.signatures);
   return fmt::format("{:016x}", feeder.value());
 }

@@ -30,8 +30,8 @@ Fields top_fields(const Node& root) {
   if (const auto format = peek(root, "format"); format && format->number() != 1) {
     format->fail("this runner reads format 1 only");
   }
-  Keys keys = Keys{"$schema", "format", "name",   "title",     "statement",
-                   "aliases", "seed",   "limits", "signatures"} +
+  Keys keys = Keys{"$schema", "format", "name",   "title", "statement",
+                   "aliases", "seed",   "limits", "dense", "signatures"} +
               overridable_keys();
   if (!peek(root, "arguments") && !peek(root, "tests")) keys = case_keys(matrix_arguments()) + keys;
   return {root, keys};
@@ -80,6 +80,7 @@ Problem load_problem(const std::string& path) {
     problem.seed = static_cast<std::uint64_t>(seed->number_of(NumberType::u64));
   }
   if (const auto limits = fields.find("limits")) read_limits(*limits, problem);
+  if (const auto dense = fields.find("dense")) problem.is_dense = dense->boolean();
   LiteralReader literals(std::filesystem::path(path).parent_path().string());
   problem.signatures = read_signatures(fields, literals);
   problem.hash = hash_of(problem);

@@ -140,6 +140,8 @@ struct Problem {
   double time_limit_seconds = 10;
   /// What a submission may allocate on the device, beyond its arguments.
   std::uint64_t memory_limit_bytes = std::uint64_t{2} << 30;
+  /// Every solution must move all of every array, which puts a floor under its time.
+  bool is_dense = false;
   /// Never empty. The first takes the arguments in their order, through `solve`, unless the problem
   /// lists a signature that does so itself.
   std::vector<Signature> signatures;

@@ -124,6 +124,14 @@ Json to_json(const Performance& performance) {
               {"bandwidth_gbps", rounded(timing.bandwidth_gbps(), 3)},
               {"percent_of_peak", rounded(performance.percent_of_peak(timing), 1)}};
     if (const std::optional<double> gflops = timing.gflops()) json["gflops"] = rounded(*gflops, 3);
+    if (!performance.is_estimate) json["noisy"] = !timing.noise.empty();
+    if (!timing.noise.empty()) json["noise"] = timing.noise;
+    if (const std::optional<Conditions>& conditions = timing.conditions) {
+      json["conditions"] = {{"clock_mhz", conditions->clock_mhz},
+                            {"memory_clock_mhz", conditions->memory_clock_mhz},
+                            {"throttling", conditions->throttling},
+                            {"other_processes", conditions->processes}};
+    }
     cases.push_back(std::move(json));
   }
   return {{"source", performance.is_estimate ? "estimated" : "measured"},
@@ -143,6 +151,12 @@ Json to_json(const Report& report) {
   }
   if (const auto& device = report.device) {
     json["device"] = {{"kind", device->is_gpu ? "gpu" : "emulator"}, {"name", device->name}};
+  }
+  if (const std::optional<Protections>& sandbox = report.sandbox) {
+    json["sandbox"] = {{"landlock", sandbox->landlock},
+                       {"seccomp", sandbox->seccomp},
+                       {"resource_limits", sandbox->resource_limits},
+                       {"other_user", sandbox->other_user}};
   }
   if (report.seed) json["seed"] = std::to_string(*report.seed);
   json["score"] = points(report.score);

@@ -115,6 +115,7 @@ std::string show(const Performance& performance, const Timing& timing) {
   if (const std::optional<double> gflops = timing.gflops()) {
     text += fmt::format("  compute    {}{} GFLOP/s\n", about, show_rate(*gflops));
   }
+  if (!timing.noise.empty()) text += fmt::format("  noisy      {}\n", timing.noise);
   return text;
 }
 
@@ -161,6 +162,12 @@ std::string footer(const Report& report) {
   return text + "\n";
 }
 
+/// U+202A to U+202E and U+2066 to U+2069, which make what follows read backwards.
+bool reorders_text(std::string_view character) {
+  return (character >= "\xe2\x80\xaa" && character <= "\xe2\x80\xae") ||
+         (character >= "\xe2\x81\xa6" && character <= "\xe2\x81\xa9");
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -170,7 +177,11 @@ std::string printable(std::string_view text) {
     auto byte = static_cast<unsigned char>(valid[i]);
     const bool is_c1 = byte == 0xc2 && static_cast<unsigned char>(valid[i + 1]) < 0xa0;
     if (is_c1) byte = static_cast<unsigned char>(valid[++i]);
-    if (is_c1 || byte == 0x7f || (byte < 0x20 && byte != '\n' && byte != '\t')) {
+    if (reorders_text(std::string_view(valid).substr(i, 3))) {
+      result +=
+          fmt::format("\\u{:04x}", 0x2000 | (valid[i + 1] & 0x3f) << 6 | (valid[i + 2] & 0x3f));
+      i += 2;
+    } else if (is_c1 || byte == 0x7f || (byte < 0x20 && byte != '\n' && byte != '\t')) {
       result += fmt::format("\\x{:02x}", byte);
     } else {
       result += valid[i];

@@ -13,7 +13,6 @@
 namespace warpjudge {
 namespace {
 
-constexpr std::uint64_t max_message_bytes = std::uint64_t{256} << 20;
 constexpr std::size_t max_descriptors = 128;
 
 struct alignas(cmsghdr) Control {
@@ -40,13 +39,15 @@ std::optional<Message> Channel::receive(Clock::time_point deadline) {
   if (!read({reinterpret_cast<char*>(&size), sizeof size}, message.descriptors, deadline)) {
     return std::nullopt;
   }
-  if (size > max_message_bytes) {
+  if (size > max_bytes_) {
     throw Error(Verdict::judge_error, "an oversized message came from another process");
   }
   message.bytes.resize(size);
   if (!read(message.bytes, message.descriptors, deadline)) return std::nullopt;
   return message;
 }
+
+bool Channel::has_news(Clock::time_point deadline) const { return wait_for(POLLIN, deadline); }
 
 bool Channel::wait_for(short event, Clock::time_point deadline) const {
   pollfd watched{socket_.get(), event, 0};

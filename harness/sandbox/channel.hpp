@@ -20,7 +20,9 @@ struct Message {
 /// Whole messages, with file descriptors, over a socket to another process.
 class Channel {
  public:
-  explicit Channel(FileDescriptor socket) : socket_(std::move(socket)) {}
+  /// A message that is longer than `max_bytes` is not read, and throws judge_error.
+  Channel(FileDescriptor socket, std::size_t max_bytes)
+      : socket_(std::move(socket)), max_bytes_(max_bytes) {}
 
   /// False if the other end has gone or the deadline passes.
   bool send(std::string_view bytes, std::span<const FileDescriptor> descriptors = {},
@@ -28,6 +30,9 @@ class Channel {
 
   /// Nothing if the other end has gone or the deadline passes.
   std::optional<Message> receive(Clock::time_point deadline = Clock::time_point::max());
+
+  /// Waits until a message starts or the other end goes. False if the deadline passes first.
+  bool has_news(Clock::time_point deadline) const;
 
  private:
   bool wait_for(short event, Clock::time_point deadline) const;
@@ -37,6 +42,7 @@ class Channel {
             Clock::time_point deadline);
 
   FileDescriptor socket_;
+  std::size_t max_bytes_;
 };
 
 }  // namespace warpjudge

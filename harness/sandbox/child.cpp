@@ -1,25 +1,37 @@
 #include "harness/sandbox/child.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
-#include <cerrno>
+#include <cmath>
 #include <csignal>
-#include <cstring>
 
-#include "harness/base/error.hpp"
 #include "harness/base/installation.hpp"
+#include "harness/base/limits.hpp"
+#include "harness/sandbox/system_calls.hpp"
+#include "harness/sandbox/wire.hpp"
 
 namespace warpjudge {
+
+// clang-format off
+template <> inline constexpr int wire::field_count<Protections> = 4;
+template <> inline constexpr int wire::field_count<Confinement> = 7;
+template <> inline constexpr std::optional wire::last_value<Needs> = Needs::programs;
+// clang-format on
+
 namespace {
 
 /// The last byte of a reply says whether the rest is an answer or an error's message.
 constexpr char answered = 'A';
 constexpr char failed = 'F';
+constexpr std::size_t max_child_words = 500;
+constexpr double seconds_between_looks = 0.01;
 
 std::string describe(int status) {
   if (WIFSIGNALED(status))
@@ -27,46 +39,113 @@ std::string describe(int status) {
   return fmt::format("exited with status {}", WEXITSTATUS(status));
 }
 
-}  // namespace
-
-Child::Child(const std::vector<std::string>& role) : role_(role.front().substr(2)) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Error(Verdict::judge_error,
-                fmt::format("cannot start the {}: {}", role_, std::strerror(errno)));
-  }
-  channel_.emplace(FileDescriptor(ends[0]));
-  std::vector<std::string> command{runner_path()};
-  command.insert(command.end(), role.begin(), role.end());
-  process_.emplace(command, FileDescriptor(ends[1]));
+bool is_crash(int status) {
+  constexpr std::array own_faults{SIGSEGV, SIGABRT, SIGILL, SIGFPE};
+  return WIFSIGNALED(status) && std::ranges::count(own_faults, WTERMSIG(status)) > 0;
 }
 
-std::optional<std::string> Child::ask(const std::string& request, Clock::time_point deadline,
-                                      std::span<const FileDescriptor> descriptors) {
+/// A child dies with the judge, but what it has started would not. So an unconfined twin, which
+/// reads nothing from it, waits for the judge's end of a pipe to close and then ends them all.
+void start_keeper(const FileDescriptor& lifeline) {
+  const pid_t keeper = fork();
+  if (keeper < 0) throw system_failure("cannot start a process");
+  if (keeper > 0) return;
+  close(Process::passed_descriptor);
+  char byte = 0;
+  while (read(lifeline.get(), &byte, 1) < 0 && errno == EINTR) continue;
+  kill(0, SIGKILL);
+}
+
+/// In place, because /proc shows the first copy, and the driver's threads may be reading the list.
+void forget_environment() {
+  for (char** entry = environ; *entry != nullptr; ++entry) std::memset(*entry, 0, strlen(*entry));
+}
+
+Answer set_up(Message orders, const std::function<Answer()>& prepare) {
+  const auto confinement = wire::decode<Confinement>(orders.bytes);
+  if (confinement.needs == Needs::programs) start_keeper(orders.descriptors.at(0));
+  confine(confinement);
+  Answer answer = prepare();
+  forget_environment();
+  if (confinement.needs == Needs::programs) {
+    setenv("PATH", "/usr/bin:/bin", 1);
+    setenv("TMPDIR", confinement.scratch.c_str(), 1);
+  }
+  if (confinement.protections.seccomp) restrict_system_calls(confinement.needs);
+  return answer;
+}
+
+}  // namespace
+
+ChildFailure::ChildFailure(const std::string& event, std::string_view child_said, bool has_crashed)
+    : Error(Verdict::judge_error,
+            child_said.empty() ? event
+                               : event + ": " + std::string(child_said.substr(0, max_child_words))),
+      event(event),
+      has_crashed(has_crashed) {}
+
+Child::Child(const std::vector<std::string>& role, Confinement confinement, SandboxPolicy policy)
+    : role_(role.front().substr(2)), protections_(protections_for(confinement, policy)) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw system_failure("cannot start the " + role_);
+  }
+  channel_.emplace(FileDescriptor(ends[0]), limits::reply_bytes);
+  const FileDescriptor childs_end(ends[1]);
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw system_failure("cannot start the " + role_);
+  const std::array lifeline{FileDescriptor(ends[0])};
+  lifeline_ = FileDescriptor(ends[1]);
+
+  std::vector<std::string> command{runner_path()};
+  command.insert(command.end(), role.begin(), role.end());
+  process_.emplace(command, childs_end);
+  confinement.protections = protections_;
+  channel_->send(wire::encode(confinement), lifeline);
+}
+
+Overrun Child::watch(const Allowance& allowance, Clock::time_point deadline, double cpu_before) {
+  while (!channel_->has_news(std::min(deadline, seconds_from_now(seconds_between_looks)))) {
+    const Process::Usage usage = process_->usage();
+    if (usage.memory_bytes > allowance.memory_bytes) return Overrun::memory;
+    if (usage.cpu_seconds - cpu_before > allowance.cpu_seconds) return Overrun::cpu;
+    if (Clock::now() >= deadline) return Overrun::time;
+  }
+  return Overrun::none;
+}
+
+Reply Child::ask(const std::string& request, const Allowance& allowance,
+                 std::span<const FileDescriptor> descriptors) {
+  const Clock::time_point deadline = seconds_from_now(allowance.seconds);
+  const double cpu_before = std::isinf(allowance.cpu_seconds) ? 0 : process_->usage().cpu_seconds;
   // A child that could not prepare has left its reason and gone, so a failed send is still read.
   channel_->send(request, descriptors, deadline);
+  if (const Overrun overrun = watch(allowance, deadline, cpu_before); overrun != Overrun::none) {
+    process_->kill();
+    return {.overrun = overrun};
+  }
   std::optional<Message> reply = channel_->receive(deadline);
   if (!reply || reply->bytes.empty()) {
-    const bool late = Clock::now() >= deadline;
+    const bool is_late = Clock::now() >= deadline;
     const int status = process_->kill();
-    if (late) return std::nullopt;
-    const std::string output = process_->output().substr(0, 500);
-    throw Error(Verdict::judge_error, fmt::format("the {} process {}{}{}", role_, describe(status),
-                                                  output.empty() ? "" : ": ", output));
+    if (is_late) return {.overrun = Overrun::time};
+    throw ChildFailure(fmt::format("the {} process {}", role_, describe(status)),
+                       process_->output(), is_crash(status));
   }
   const char outcome = reply->bytes.back();
   reply->bytes.pop_back();
-  if (outcome != answered) throw Error(Verdict::judge_error, reply->bytes);
-  return std::move(reply->bytes);
+  if (outcome != answered) {
+    throw ChildFailure(fmt::format("the {} failed", role_), reply->bytes, false);
+  }
+  return {std::move(reply->bytes)};
 }
 
 void serve_parent(const std::function<Answer()>& prepare) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit none{0, 0};
   setrlimit(RLIMIT_CORE, &none);
-  Channel channel{FileDescriptor(Process::passed_descriptor)};
+  Channel channel(FileDescriptor(Process::passed_descriptor), SIZE_MAX);
   try {
-    const Answer answer = prepare();
+    const Answer answer = set_up(channel.receive().value(), prepare);
     while (std::optional<Message> request = channel.receive()) {
       if (!channel.send(answer(std::move(*request)) + answered)) break;
     }

@@ -1,16 +1,44 @@
 #pragma once
 
 #include <functional>
-#include <memory>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "harness/base/error.hpp"
 #include "harness/sandbox/channel.hpp"
+#include "harness/sandbox/confinement.hpp"
 #include "harness/sandbox/process.hpp"
 
 namespace warpjudge {
+
+/// What one request may take.
+struct Allowance {
+  double seconds = 0;
+  double cpu_seconds = std::numeric_limits<double>::infinity();
+  /// Resident at once.
+  std::uint64_t memory_bytes = std::numeric_limits<std::uint64_t>::max();
+};
+
+enum class Overrun : std::uint8_t { none, time, cpu, memory };
+
+struct Reply {
+  std::string bytes;
+  /// If any, the child has been killed and there are no bytes.
+  Overrun overrun = Overrun::none;
+};
+
+/// A child failed or died.
+struct ChildFailure : Error {
+  ChildFailure(const std::string& event, std::string_view child_said, bool has_crashed);
+
+  /// The message without the child's own words.
+  std::string event;
+  /// By its own fault or abort, and not killed from outside.
+  bool has_crashed;
+};
 
 /// The runner started again in an untrusted role, which answers each request with one reply.
 ///
@@ -18,22 +46,31 @@ namespace warpjudge {
 /// object, and with the thread that made it.
 class Child {
  public:
-  /// `role` is the hidden command that the child runs, with its arguments.
-  explicit Child(const std::vector<std::string>& role);
+  /// `role` is the hidden command that the child runs, with its arguments. The confinement's
+  /// protections are chosen here, by the policy.
+  Child(const std::vector<std::string>& role, Confinement confinement, SandboxPolicy policy);
 
-  /// The reply, or nothing if the deadline passed, in which case the child has been killed. Throws
-  /// judge_error if the child failed or died.
-  std::optional<std::string> ask(const std::string& request, Clock::time_point deadline,
-                                 std::span<const FileDescriptor> descriptors = {});
+  Reply ask(const std::string& request, const Allowance& allowance,
+            std::span<const FileDescriptor> descriptors = {});
+
+  const Protections& protections() const { return protections_; }
 
  private:
+  Overrun watch(const Allowance& allowance, Clock::time_point deadline, double cpu_before);
+
   std::string role_;
+  Protections protections_;
   std::optional<Channel> channel_;
+  /// Held open for as long as the child's own children may live.
+  FileDescriptor lifeline_;
   std::optional<Process> process_;
 };
 
 /// The child's side. `prepare` runs at once, while the judge is busy with other things, and returns
 /// the function that answers each request. An exception from either reaches the judge.
+///
+/// `prepare` has only the confinement's files, but every system call, which the driver needs to
+/// start. Requests, and so all that is untrusted, come after seccomp is in force.
 using Answer = std::function<std::string(Message request)>;
 [[noreturn]] void serve_parent(const std::function<Answer()>& prepare);
 

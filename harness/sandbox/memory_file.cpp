@@ -1,12 +1,9 @@
 #include "harness/sandbox/memory_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
 #include "harness/base/error.hpp"
 
@@ -14,9 +11,7 @@ namespace warpjudge {
 namespace {
 
 void require(bool succeeded) {
-  if (succeeded) return;
-  throw Error(Verdict::judge_error,
-              fmt::format("cannot share memory between processes: {}", std::strerror(errno)));
+  if (!succeeded) throw system_failure("cannot share memory between processes");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include <cerrno>
@@ -11,6 +12,7 @@
 #include <cstring>
 
 #include "harness/base/error.hpp"
+#include "harness/base/strings.hpp"
 #include "harness/sandbox/memory_file.hpp"
 
 namespace warpjudge {
@@ -48,7 +50,11 @@ Process::Process(const std::vector<std::string>& command, const FileDescriptor& 
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   // A child of the judge leads a process group, and whatever it starts stays in that group.
-  if (passed) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  // Its orphans come to the judge, which can then wait until they are gone.
+  if (passed) {
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+  }
 
   const int error = posix_spawn(&id_, command.front().c_str(), &files, &attributes,
                                 pointers(command).data(), pointers(environment()).data());
@@ -69,8 +75,26 @@ int Process::wait() {
 }
 
 int Process::kill() {
-  if (id_ != 0 && ::kill(-id_, SIGKILL) != 0) ::kill(id_, SIGKILL);
-  return wait();
+  if (id_ == 0) return status_;
+  const pid_t group = -id_;
+  if (::kill(group, SIGKILL) != 0) ::kill(id_, SIGKILL);
+  wait();
+  while (waitpid(group, nullptr, 0) > 0 || errno == EINTR) continue;
+  return status_;
+}
+
+Process::Usage Process::usage() const {
+  const FileDescriptor file(open(fmt::format("/proc/{}/stat", id_).c_str(), O_RDONLY | O_CLOEXEC));
+  const std::string text = read_start(file, 1024);
+  // The second field is the process's name, which it chooses, and ends at the last bracket.
+  const std::vector<std::string_view> fields =
+      split(std::string_view(text).substr(text.rfind(')') + 1), ' ');
+  const auto field = [&](std::size_t number) {
+    return number - 2 < fields.size() ? parse_number<std::uint64_t>(fields[number - 2]).value_or(0)
+                                      : 0;
+  };
+  const auto ticks = static_cast<double>(field(14) + field(15) + field(16) + field(17));
+  return {ticks / static_cast<double>(sysconf(_SC_CLK_TCK)), field(24) * sysconf(_SC_PAGESIZE)};
 }
 
 std::string Process::output() const { return read_start(output_, max_output_bytes); }

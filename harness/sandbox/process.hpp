@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,15 @@ class Process {
   int wait();
   /// Kills the process, with any that it started, unless it has ended. Returns as wait() does.
   int kill();
+
+  struct Usage {
+    /// With that of the processes that it has waited for.
+    double cpu_seconds = 0;
+    /// Resident now.
+    std::uint64_t memory_bytes = 0;
+  };
+  /// Zeros once it has ended.
+  Usage usage() const;
 
   /// The start of what it wrote to its standard output and error.
   std::string output() const;

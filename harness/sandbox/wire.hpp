@@ -62,6 +62,10 @@ auto fields(T& value) {
 #undef WARPJUDGE_FIELDS
 // clang-format on
 
+inline void require(bool holds) {
+  if (!holds) throw Error(Verdict::judge_error, "a malformed message came from another process");
+}
+
 class Writer {
  public:
   std::string bytes;
@@ -116,14 +120,19 @@ class Reader {
   void expect_end() const { require(rest_.empty()); }
 
  private:
-  static void require(bool holds) {
-    if (!holds) throw Error(Verdict::judge_error, "a malformed message came from another process");
-  }
   std::string_view next(std::uint64_t count) {
     require(count <= rest_.size());
     const std::string_view bytes = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return bytes;
+  }
+
+  /// An item takes more memory than it does bytes, so a message's length is not limit enough.
+  std::uint64_t take_count() {
+    const auto count = take<std::uint64_t>();
+    require(count <= items_left_);
+    items_left_ -= count;
+    return count;
   }
 
   template <typename T>
@@ -140,12 +149,11 @@ class Reader {
   void get(std::string& text) { text = next(take<std::uint64_t>()); }
   template <typename T>
   void get(std::vector<T>& items) {
-    // Never reserved ahead: a false count runs out of bytes before it runs out of memory.
-    for (auto count = take<std::uint64_t>(); count > 0; --count) items.push_back(take<T>());
+    for (auto count = take_count(); count > 0; --count) items.push_back(take<T>());
   }
   template <typename Key, typename Value>
   void get(std::map<Key, Value>& entries) {
-    for (auto count = take<std::uint64_t>(); count > 0; --count) {
+    for (auto count = take_count(); count > 0; --count) {
       auto key = take<Key>();
       entries[std::move(key)] = take<Value>();
     }
@@ -163,6 +171,7 @@ class Reader {
   }
 
   std::string_view rest_;
+  std::uint64_t items_left_ = 1 << 18;
 };
 
 template <typename T>

@@ -16,7 +16,7 @@ template <> inline constexpr int field_count<CallArgument> = 2;
 template <> inline constexpr int field_count<LaunchShape> = 3;
 template <> inline constexpr int field_count<RunRequest> = 4;
 template <> inline constexpr int field_count<LaunchRecord> = 4;
-template <> inline constexpr int field_count<Run> = 4;
+template <> inline constexpr int field_count<Run> = 5;
 template <> inline constexpr int field_count<RunReply> = 2;
 // clang-format on
 

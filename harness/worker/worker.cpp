@@ -2,55 +2,115 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
+#include "harness/base/installation.hpp"
+#include "harness/base/limits.hpp"
+#include "harness/compile/compiler.hpp"
+#include "harness/gpu/gpu.hpp"
+#include "harness/sandbox/vet.hpp"
 #include "harness/worker/protocol_wire.hpp"
 
 namespace warpjudge {
 namespace {
 
-/// For requests that run none of the submission's code.
 constexpr double patience_seconds = 120;
 /// The emulator stops itself by its own clock. Real time this many times longer means a hang.
 constexpr double emulator_slowness = 50;
+/// The process's memory is this, and five times what the submission may have on the device, for
+/// the emulator's checks.
+constexpr std::uint64_t own_bytes = 2 * limits::host_memory_bytes;
+constexpr std::uint64_t bytes_per_device_byte = 5;
 
 std::vector<std::string> command(const DeviceChoice& device) {
   return {std::string(Worker::role), device.gpu ? std::to_string(*device.gpu) : "emulator",
           device.fallback ? "fallback" : "usual", device.card_profile};
 }
 
+Confinement confinement_for(const DeviceChoice& device) {
+  if (!device.gpu) {
+    Confinement confinement{.readable = system_library_paths()};
+    confinement.readable.push_back(device.card_profile.empty() ? data_path("cards")
+                                                               : device.card_profile);
+    return confinement;
+  }
+  DriverPaths driver = driver_paths();
+  Confinement confinement{Needs::gpu, nvrtc_paths(), std::move(driver.writable)};
+  confinement.readable.push_back(data_path("gpu"));
+  confinement.readable.insert(confinement.readable.end(), driver.readable.begin(),
+                              driver.readable.end());
+  return confinement;
+}
+
+Error no_answer(double seconds) {
+  return {Verdict::judge_error,
+          fmt::format("the worker gave no answer in {:.0f} seconds", seconds)};
+}
+
 }  // namespace
 
-Worker::Worker(const DeviceChoice& device)
-    : is_gpu_(device.gpu.has_value()), child_(command(device)) {}
+Worker::Worker(const DeviceChoice& device, SandboxPolicy policy)
+    : is_gpu_(device.gpu.has_value()), child_(command(device), confinement_for(device), policy) {}
 
-std::string Worker::ask(const WorkerRequest& request, double seconds,
-                        std::span<const FileDescriptor> descriptors) {
-  std::optional<std::string> reply =
-      child_.ask(wire::encode(request), seconds_from_now(seconds), descriptors);
-  if (reply) return std::move(*reply);
-  throw Error(Verdict::judge_error,
-              fmt::format("the worker gave no answer in {:.0f} seconds", seconds));
+std::string Worker::ask(const WorkerRequest& request, std::span<const FileDescriptor> descriptors) {
+  Reply reply = child_.ask(wire::encode(request), {patience_seconds}, descriptors);
+  if (reply.overrun != Overrun::none) throw no_answer(patience_seconds);
+  return std::move(reply.bytes);
 }
 
-void Worker::load(const Setup& setup) { ask(setup, patience_seconds); }
+void Worker::load(const Setup& setup) {
+  scratch_bytes_ = setup.memory_limit_bytes;
+  ask(setup);
+}
 
 bool Worker::bind(const BindRequest& request, std::span<const FileDescriptor> descriptors) {
-  return wire::decode<bool>(ask(request, patience_seconds, descriptors));
+  buffer_bytes_ = 0;
+  for (const Binding& binding : request.bindings) buffer_bytes_ += binding.spec.bytes;
+  return wire::decode<bool>(ask(request, descriptors));
 }
 
-void Worker::copy(const CopyRequest& request) { ask(request, patience_seconds); }
+void Worker::copy(const CopyRequest& request) { ask(request); }
 
-std::optional<RunReply> Worker::run(const RunRequest& request) {
-  if (!is_gpu_) {
-    return wire::decode<RunReply>(
-        ask(request, patience_seconds + emulator_slowness * request.seconds));
-  }
+RunReply Worker::run(const RunRequest& request) {
+  const Allowance allowance{
+      .seconds = is_gpu_ ? request.seconds : patience_seconds + emulator_slowness * request.seconds,
+      .memory_bytes = own_bytes + bytes_per_device_byte * (buffer_bytes_ + scratch_bytes_)};
   const Clock::time_point start = Clock::now();
-  const std::optional<std::string> bytes =
-      child_.ask(wire::encode(WorkerRequest(request)), seconds_from_now(request.seconds));
-  if (!bytes) return std::nullopt;
-  auto reply = wire::decode<RunReply>(*bytes);
-  reply.seconds = seconds_since(start);
-  return reply;
+  const Reply reply = child_.ask(wire::encode(WorkerRequest(request)), allowance);
+  const double seconds = seconds_since(start);
+
+  RunReply result;
+  if (reply.overrun == Overrun::none) {
+    result = read_run(reply.bytes);
+  } else if (reply.overrun == Overrun::memory) {
+    result.run.findings.push_back(
+        {.verdict = Verdict::memory_limit,
+         .kind = "memory_limit",
+         .message = fmt::format("running the submission takes over {} MiB of host memory",
+                                allowance.memory_bytes >> 20),
+         .hint = "Look for large local arrays in many threads that wait for each other."});
+  } else if (is_gpu_) {
+    result.run.findings.push_back({.verdict = Verdict::time_limit});
+  } else {
+    throw no_answer(allowance.seconds);
+  }
+  if (is_gpu_) result.seconds = seconds;
+  return result;
+}
+
+RunReply read_run(std::string_view reply) {
+  auto result = wire::decode<RunReply>(reply);
+  Run& run = result.run;
+  vet(run.findings,
+      {Verdict::data_race, Verdict::unsupported, Verdict::runtime_error, Verdict::memory_error,
+       Verdict::output_limit, Verdict::memory_limit, Verdict::time_limit});
+  for (const double time : {result.seconds, run.microseconds}) {
+    wire::require(std::isfinite(time) && time >= 0);
+  }
+  wire::require(run.output.size() <= limits::output_bytes &&
+                run.launches.size() <= limits::launches_shown);
+  for (LaunchRecord& launch : run.launches) shorten(launch.kernel);
+  return result;
 }
 
 }  // namespace warpjudge

@@ -21,29 +21,37 @@ struct DeviceChoice {
   std::string card_profile;
 };
 
-/// The untrusted process that runs one submission. It opens its device as soon as it is made.
+/// The confined process that runs one submission. It opens its device as soon as it is made.
 class Worker {
  public:
   static constexpr std::string_view role = "__worker";
 
-  explicit Worker(const DeviceChoice& device);
+  Worker(const DeviceChoice& device, SandboxPolicy policy);
 
   void load(const Setup& setup);
   bool bind(const BindRequest& request, std::span<const FileDescriptor> descriptors);
   void copy(const CopyRequest& request);
-  /// Nothing if a GPU is still running at the request's time limit. The worker has then been
-  /// killed.
-  std::optional<RunReply> run(const RunRequest& request);
+  /// If a GPU is still running at the request's time limit, or the process outgrows its memory, it
+  /// is killed, and the reply has only that finding. On a GPU, the seconds are by the judge's
+  /// clock.
+  RunReply run(const RunRequest& request);
+
+  const Protections& protections() const { return child_.protections(); }
 
   /// The child's side, given the arguments after the role.
   [[noreturn]] static void serve(const std::vector<std::string>& arguments);
 
  private:
-  std::string ask(const WorkerRequest& request, double seconds,
-                  std::span<const FileDescriptor> descriptors = {});
+  /// For requests that run none of the submission's code.
+  std::string ask(const WorkerRequest& request, std::span<const FileDescriptor> descriptors = {});
 
   bool is_gpu_;
   Child child_;
+  std::uint64_t scratch_bytes_ = 0;
+  std::uint64_t buffer_bytes_ = 0;
 };
+
+/// The run in a worker's reply. Throws judge_error if it could not be an honest one's.
+RunReply read_run(std::string_view reply);
 
 }  // namespace warpjudge

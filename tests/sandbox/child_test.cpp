@@ -53,8 +53,8 @@ TEST(Wire, ADamagedMessageIsRefusedOrHoldsOnlyValidEnums) {
 TEST(Channel, CarriesDescriptorsAndKeepsItsDeadline) {
   std::array<int, 2> ends{};
   ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()), 0);
-  Channel sender{FileDescriptor(ends[0])};
-  Channel receiver{FileDescriptor(ends[1])};
+  Channel sender{FileDescriptor(ends[0]), 5};
+  Channel receiver{FileDescriptor(ends[1]), 5};
   const std::array files{create_memory_file(4)};
   Mapping(files[0], 4).bytes()[0] = std::byte{'x'};
   ASSERT_TRUE(sender.send("hello", files));
@@ -63,6 +63,8 @@ TEST(Channel, CarriesDescriptorsAndKeepsItsDeadline) {
   EXPECT_EQ(message.bytes, "hello");
   EXPECT_EQ(read_start(message.descriptors.at(0), 1), "x");
   EXPECT_FALSE(receiver.receive(seconds_from_now(0.01)));
+  ASSERT_TRUE(sender.send("longer"));
+  EXPECT_THROW(receiver.receive(), Error);
 }
 
 TEST(Process, DoesNotInheritTheEnvironment) {
@@ -74,15 +76,15 @@ TEST(Process, DoesNotInheritTheEnvironment) {
 }
 
 TEST(Child, ItsFailureIsTheJudgesError) {
-  Child child({std::string(Compiler::role)});
+  Child child({std::string(Compiler::role)}, {}, SandboxPolicy::off);
   try {
-    child.ask("not a request", seconds_from_now(60));
+    child.ask("not a request", {60});
     FAIL() << "the child answered";
   } catch (const Error& error) {
     EXPECT_EQ(error.verdict(), Verdict::judge_error);
     EXPECT_TRUE(contains(error.what(), "malformed")) << error.what();
   }
-  EXPECT_THROW(child.ask("again", seconds_from_now(60)), Error);
+  EXPECT_THROW(child.ask("again", {60}), Error);
 }
 
 }  // namespace

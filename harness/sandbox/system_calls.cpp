@@ -1,0 +1,114 @@
+#include "harness/sandbox/system_calls.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <memory>
+
+#include "harness/base/error.hpp"
+#include "harness/base/strings.hpp"
+
+namespace warpjudge {
+namespace {
+
+constexpr std::string_view for_all =
+    "brk mmap mremap munmap mprotect madvise mincore membarrier memfd_create ftruncate "
+    "read readv pread64 write writev pwrite64 lseek fstat close dup dup2 dup3 pipe pipe2 "
+    "poll ppoll recvmsg sendmsg futex set_robust_list set_tid_address rseq sched_yield "
+    "sched_getaffinity getcpu rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack "
+    "restart_syscall clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times "
+    "getrusage getrlimit getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo "
+    "exit exit_group";
+constexpr std::string_view for_files =
+    "stat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat "
+    "getdents64 getcwd";
+constexpr std::string_view for_gpu = "ioctl eventfd2 get_mempolicy";
+constexpr std::string_view for_programs =
+    "execve fork vfork wait4 waitid getppid arch_prctl close_range chdir fchdir umask "
+    "mkdir mkdirat rmdir unlink unlinkat rename renameat";
+
+constexpr scmp_datum_t namespaces = CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC |
+                                    CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
+
+scmp_arg_cmp equals(unsigned argument, scmp_datum_t value) {
+  return {argument, SCMP_CMP_EQ, value, 0};
+}
+
+scmp_arg_cmp masked(unsigned argument, scmp_datum_t mask, scmp_datum_t value) {
+  return {argument, SCMP_CMP_MASKED_EQ, mask, value};
+}
+
+class Filter {
+ public:
+  Filter() {
+    require(filter_ ? seccomp_attr_set(filter_.get(), SCMP_FLTATR_CTL_TSYNC, 1) : -ENOMEM);
+  }
+
+  /// `names` has spaces between. One that this processor lacks is passed over.
+  void allow(std::string_view names, std::initializer_list<scmp_arg_cmp> conditions = {}) {
+    for (const std::string_view name : split(names, ' ')) {
+      const int number = seccomp_syscall_resolve_name(std::string(name).c_str());
+      if (number < 0) continue;
+      require(seccomp_rule_add_array(filter_.get(), SCMP_ACT_ALLOW, number, conditions.size(),
+                                     conditions.begin()));
+    }
+  }
+
+  void load() { require(seccomp_load(filter_.get())); }
+
+ private:
+  static void require(int status) {
+    if (status == 0) return;
+    errno = -status;
+    throw system_failure("cannot enforce seccomp");
+  }
+
+  std::unique_ptr<void, void (*)(void*)> filter_{seccomp_init(SCMP_ACT_ERRNO(ENOSYS)),
+                                                 seccomp_release};
+};
+
+/// Before its third version, Landlock lets a file that is opened for reading be truncated.
+void allow_opening(Filter& filter, std::string_view name, unsigned flags) {
+  filter.allow(name, {masked(flags, O_TRUNC, 0)});
+  filter.allow(name, {masked(flags, O_ACCMODE, O_WRONLY)});
+  filter.allow(name, {masked(flags, O_ACCMODE, O_RDWR)});
+}
+
+}  // namespace
+
+bool has_seccomp() {
+  constexpr unsigned level_for_all_threads = 2;
+  return seccomp_api_get() >= level_for_all_threads;
+}
+
+void restrict_system_calls(Needs needs) {
+  Filter filter;
+  filter.allow(for_all);
+  filter.allow("kill tgkill", {equals(0, getpid())});
+  filter.allow("prlimit64", {equals(0, 0)});
+  filter.allow("prctl", {equals(0, PR_SET_NAME)});
+  // Not F_SETOWN, which sends signals, nor the locks.
+  for (const int command :
+       {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_ADD_SEALS, F_GET_SEALS}) {
+    filter.allow("fcntl", {equals(1, command)});
+  }
+  // clone3's flags cannot be read here. The C library falls back on clone.
+  filter.allow("clone", {needs == Needs::programs ? masked(0, namespaces | CLONE_PARENT, 0)
+                                                  : masked(0, CLONE_THREAD, CLONE_THREAD)});
+  if (needs == Needs::nothing) {
+    // The C library's fstat.
+    filter.allow("newfstatat", {equals(3, AT_EMPTY_PATH)});
+  } else {
+    filter.allow(for_files);
+    filter.allow(needs == Needs::gpu ? for_gpu : for_programs);
+    allow_opening(filter, "open", 1);
+    allow_opening(filter, "openat", 2);
+  }
+  filter.load();
+}
+
+}  // namespace warpjudge

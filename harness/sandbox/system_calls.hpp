@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/sandbox/confinement.hpp"
+
+namespace warpjudge {
+
+bool has_seccomp();
+
+/// Keeps every thread of this process, and all that they start, to a list of system calls. Any
+/// other fails with ENOSYS. None on the list makes a socket, reaches another process, leaves the
+/// process group or changes a file's mode.
+void restrict_system_calls(Needs needs);
+
+}  // namespace warpjudge
