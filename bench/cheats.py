@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""Times each cheat in tests/cheats/kernels that a GPU accepts, beside its honest twin: the same
+file with -D CHEAT=0. Exits with 1 if a cheat is faster by more than timing repeats."""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CHEATS = ROOT / "tests/cheats"
+# Runs of these kernels, which take about 10 us, repeat to within this.
+MARGIN = 0.03
+
+
+def outcome(runner: Path, source: Path, is_cheating: bool) -> float | str:
+    """The median in microseconds, or the verdict that refused it."""
+    flags = ["--problem", str(CHEATS / "data/problem.json"), f"-DCHEAT={int(is_cheating)}"]
+    if size := re.search(r"// size: (.*)", source.read_text()):
+        flags += ["--size", size[1]]
+    command = [str(runner), str(source), "--device", "gpu", "--no-emulator", *flags]
+    report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    if report["verdict"] != "accepted":
+        return str(report["verdict"])
+    return float(report["performance"]["cases"][0]["time_us"]["median"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runner", type=Path, default=ROOT / "build/runner")
+    runner = parser.parse_args().runner
+    failures = 0
+    for source in sorted(CHEATS.glob("kernels/*.cu")):
+        if "CHEAT" not in source.read_text():
+            continue
+        twin, cheat = outcome(runner, source, False), outcome(runner, source, True)
+        has_failed = isinstance(twin, str) or (
+            cheat == "judge_error" if isinstance(cheat, str) else cheat < twin * (1 - MARGIN)
+        )
+        failures += has_failed
+        print(f"{source.stem:26} twin {twin!s:>10}  cheat {cheat!s:>12}{'  FAILS' * has_failed}")
+    sys.exit(failures > 0)
+
+
+if __name__ == "__main__":
+    main()
