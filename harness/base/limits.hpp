@@ -22,7 +22,8 @@ constexpr std::size_t message_bytes = 2000;
 constexpr std::uint64_t launches = 100'000;
 constexpr std::size_t launches_shown = 32;
 constexpr std::size_t output_bytes = std::size_t{64} << 10;
-/// Host code's heap, globals and statics.
+constexpr std::size_t live_allocations = 10'000;
+/// Host code's heap, and again its globals and statics.
 constexpr std::uint64_t host_memory_bytes = std::uint64_t{1} << 30;
 
 }  // namespace warpjudge::limits

@@ -3,14 +3,17 @@
 // the source is valid, nvcc is asked. That keeps its seconds off the usual path.
 
 #include "harness/compile/compile.hpp"
-#include "harness/base/strings.hpp"
-#include "harness/compile/dialect.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "harness/base/limits.hpp"
+#include "harness/base/strings.hpp"
 #include "harness/compile/debug_info.hpp"
 #include "harness/compile/diagnostics.hpp"
+#include "harness/compile/dialect.hpp"
 #include "harness/compile/doubt.hpp"
 #include "harness/compile/libraries.hpp"
 #include "harness/compile/linker.hpp"
@@ -151,10 +154,17 @@ Program build(const CompileRequest& request, Passes passes) {
   program.host_ptx = std::move(passes.host_ptx);
   program.device_names = match_names(host, kept);
   program.declarations = declarations_of(host, program);
+  std::uint64_t host_bytes = 0;
   for (const ptx::Variable& variable : host.variables) {
-    if (variable.space == ptx::Space::global && is_device_variable(variable)) {
-      program.variable_bytes += variable.bytes;
-    }
+    if (variable.space != ptx::Space::global) continue;
+    (is_device_variable(variable) ? program.variable_bytes : host_bytes) += variable.bytes;
+  }
+  if (host_bytes > limits::host_memory_bytes) {
+    program.findings.push_back(
+        {.verdict = Verdict::memory_limit,
+         .kind = "memory_limit",
+         .message = fmt::format("host code's variables take {} bytes, and the limit is {}",
+                                host_bytes, limits::host_memory_bytes)});
   }
   return program;
 }

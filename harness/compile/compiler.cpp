@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include <cmath>
 #include <filesystem>
 
 #include "harness/base/installation.hpp"
@@ -25,7 +24,7 @@ constexpr double patience_seconds = 240;
 constexpr const char* too_large_hint =
     "Look for a very large unrolled loop, initialised array, macro or template recursion.";
 
-std::unique_ptr<ScratchFolder> scratch_for_nvcc() {
+std::unique_ptr<ScratchFolder> scratch_for_nvcc(std::string& failure) {
   ScratchFolder::sweep();
   if (nvcc_path().empty()) return nullptr;
   try {
@@ -35,7 +34,8 @@ std::unique_ptr<ScratchFolder> scratch_for_nvcc() {
     chmod(scratch->path().c_str(), S_IRWXU | S_IXOTH);
     chmod((scratch->path() + "/child").c_str(), S_IRWXU);
     return scratch;
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    failure = error.what();
     return nullptr;
   }
 }
@@ -45,7 +45,6 @@ Confinement confinement_for(const ScratchFolder* scratch, double cpu_seconds) {
                           .readable = nvrtc_paths(),
                           .writable = {"/dev/null"},
                           .scratch = scratch != nullptr ? scratch->path() + "/child" : "",
-                          // --block compiles twice.
                           .cpu_seconds = static_cast<std::uint64_t>(2 * cpu_seconds) + 2,
                           .memory_bytes = 2 * limits::compile_memory_bytes};
   confinement.readable.push_back(data_path("include"));
@@ -81,7 +80,7 @@ std::string answer(const Message& request) {
 
 Compiler::Compiler(SandboxPolicy policy, double cpu_seconds)
     : cpu_seconds_(cpu_seconds),
-      scratch_(scratch_for_nvcc()),
+      scratch_(scratch_for_nvcc(why_no_scratch_)),
       child_({std::string(role)}, confinement_for(scratch_.get(), cpu_seconds), policy) {}
 
 Program Compiler::compile(const CompileRequest& request) {
@@ -90,7 +89,8 @@ Program Compiler::compile(const CompileRequest& request) {
     reply = child_.ask(wire::encode(request), {cpu_seconds_ + patience_seconds, cpu_seconds_,
                                                limits::compile_memory_bytes});
   } catch (const ChildFailure& failure) {
-    if (!failure.has_crashed) throw;
+    if (!failure.has_crashed && why_no_scratch_.empty()) throw;
+    if (!failure.has_crashed) throw Error(Verdict::judge_error, why_no_scratch_);
     // It would crash again, so a retry is no use. But the source may be valid.
     return {.findings = {{.verdict = Verdict::unsupported,
                           .kind = "unsupported_source",
@@ -119,7 +119,7 @@ void Compiler::serve() {
 
 Program read_program(std::string_view reply) {
   auto program = wire::decode<Program>(reply);
-  vet(program.findings, {Verdict::compile_error, Verdict::unsupported});
+  vet(program.findings, {Verdict::compile_error, Verdict::unsupported, Verdict::memory_limit});
   for (Declaration& declaration : program.declarations) {
     shorten(declaration.name);
     for (DeclaredParameter& parameter : declaration.parameters) shorten(parameter.spelling);

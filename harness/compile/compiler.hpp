@@ -25,6 +25,7 @@ class Compiler {
 
  private:
   double cpu_seconds_;
+  std::string why_no_scratch_;
   /// Null where none can be made, which matters only to a source that needs nvcc.
   std::unique_ptr<ScratchFolder> scratch_;
   Child child_;

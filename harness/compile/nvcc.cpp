@@ -1,8 +1,10 @@
 #include "harness/compile/nvcc.hpp"
 
 #include <fmt/format.h>
+#include <sys/wait.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 
 #include "harness/base/error.hpp"
@@ -13,8 +15,17 @@
 #include "harness/sandbox/process.hpp"
 
 namespace warpjudge {
+namespace {
 
 constexpr std::uintmax_t room_for_nvcc_bytes = std::uintmax_t{64} << 20;
+
+/// nvcc itself, or a program that it or the host compiler ran.
+bool was_killed(int status, std::string_view output) {
+  return WIFSIGNALED(status) || WEXITSTATUS(status) == 128 + SIGKILL ||
+         contains(output, "Killed") || contains(output, "due to signal");
+}
+
+}  // namespace
 
 std::string nvcc_path() {
   const std::string path = toolkit().root + "/bin/nvcc";
@@ -54,7 +65,8 @@ std::optional<std::vector<Finding>> ask_nvcc(const CompileRequest& request) {
   }
 
   Process nvcc(command);
-  if (nvcc.wait() == 0) return std::vector<Finding>{};
+  const int status = nvcc.wait();
+  if (status == 0) return std::vector<Finding>{};
   // The host compiler reports a failed write as an error in the source.
   if (contains(nvcc.output(), std::strerror(ENOSPC)) &&
       std::filesystem::space(scratch.path()).available < room_for_nvcc_bytes) {
@@ -64,8 +76,10 @@ std::optional<std::vector<Finding>> ask_nvcc(const CompileRequest& request) {
       read_diagnostics(replace_all(nvcc.output(), sources, ""), request.files, false);
   const bool blames_source =
       std::ranges::any_of(errors, [](const Finding& error) { return error.place.line > 0; });
-  if (!blames_source) return std::nullopt;
-  return errors;
+  if (blames_source) return errors;
+  // Going on without its opinion could give another verdict than a retry would.
+  if (was_killed(status, nvcc.output())) throw Error(Verdict::judge_error, "nvcc was killed");
+  return std::nullopt;
 }
 
 }  // namespace warpjudge

@@ -17,7 +17,17 @@ namespace {}  // namespace
 class HostThread::Implementation {
  public:
   Implementation(const ptx::Module& source, HostEnvironment& environment, WorkMeter& meter)
-      : environment(environment), meter(meter), module(source, memory) {}
+      : environment(environment),
+        meter(meter),
+        memory(first_address, room_for(source)),
+        module(source, memory) {}
+
+  /// The module's variables have limits of their own, which the judge has checked.
+  static std::uint64_t room_for(const ptx::Module& source) {
+    std::uint64_t bytes = limits::host_memory_bytes;
+    for (const ptx::Variable& variable : source.variables) bytes += variable.bytes;
+    return std::min(bytes, 64 * limits::host_memory_bytes);
+  }
 
   std::optional<Finding> run_to_end(Block& block) {
     for (std::uint64_t charged = 0;;) {
@@ -31,7 +41,7 @@ class HostThread::Implementation {
 
   HostEnvironment& environment;
   WorkMeter& meter;
-  Memory memory{first_address, limits::host_memory_bytes};
+  Memory memory;
   LoadedModule module;
   std::unordered_set<Address> heap;
   /// The thread whose stack the environment may ask about.

@@ -30,6 +30,7 @@ class Buffer {
   ~Buffer();
 
   Address address() const { return address_; }
+  std::uint64_t bytes() const { return spec_.bytes; }
   FileDescriptor share() const;
 
   /// Reports a write to the slack, and mends it.

@@ -48,6 +48,12 @@ constexpr Fault faults[] = {
      "a kernel ran for longer than the driver allows on a card that drives a display"},
 };
 
+/// A guarded buffer takes whole pages of 2 MiB, so a submission could fill the card with small
+/// ones.
+constexpr std::size_t max_guarded_buffers = 256;
+/// What a timed run may leave freed but still mapped, before it must wait for its work.
+constexpr std::uint64_t max_released_bytes = std::uint64_t{2} << 30;
+
 class GpuDevice final : public Device {
  public:
   GpuDevice(const GpuOptions& options, Card card) : card_(std::move(card)), options_(options) {
@@ -79,7 +85,10 @@ class GpuDevice final : public Device {
 
   void release(Address address) override {
     released_.push_back(std::move(buffers_.extract(address).mapped()));
-    if (!is_timing_) drain();
+    released_bytes_ += released_.back()->bytes();
+    if (!is_timing_ || released_.size() > max_guarded_buffers ||
+        released_bytes_ > max_released_bytes)
+      drain();
   }
 
   FileDescriptor share(Address buffer) override {
@@ -181,7 +190,7 @@ class GpuDevice final : public Device {
   }
 
   std::unique_ptr<Buffer> make_buffer(BufferSpec spec) const {
-    if (!options_.fallback) {
+    if (!options_.fallback && buffers_.size() < max_guarded_buffers) {
       if (auto buffer = Buffer::guarded(device_, spec)) return buffer;
       spec.shareable = false;
       if (auto buffer = Buffer::guarded(device_, spec)) return buffer;
@@ -211,6 +220,7 @@ class GpuDevice final : public Device {
     if (enter() && is_timing_) note(timer_->flush());
     if (!has_faulted_) note(driver().cuStreamSynchronize(nullptr));
     for (const std::unique_ptr<Buffer>& buffer : std::exchange(released_, {})) check_slack(*buffer);
+    released_bytes_ = 0;
   }
 
   void check_slack(Buffer& buffer) {
@@ -237,6 +247,7 @@ class GpuDevice final : public Device {
   std::deque<Module> modules_;
   std::map<Address, std::unique_ptr<Buffer>> buffers_;
   std::vector<std::unique_ptr<Buffer>> released_;
+  std::uint64_t released_bytes_ = 0;
   std::vector<Finding> findings_;
   bool is_timing_ = false;
   bool has_faulted_ = false;

@@ -108,6 +108,13 @@ Address Runtime::allocate(std::uint64_t bytes) {
                      bytes, free_bytes(), memory_limit_bytes_));
     return 0;
   }
+  if (allocations_.size() == limits::live_allocations) {
+    stop(Verdict::memory_limit, "memory_limit",
+         fmt::format("{} allocations are live, which is the limit",
+                     with_commas(limits::live_allocations)),
+         "Make one large allocation, and index into it.");
+    return 0;
+  }
   const std::string name = fmt::format("the {} on line {}", call_, place_.line);
   const std::optional<Address> address = device_.allocate({name, bytes});
   if (!address) {

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <csignal>
 
 #include "harness/base/installation.hpp"
@@ -31,7 +30,7 @@ namespace {
 constexpr char answered = 'A';
 constexpr char failed = 'F';
 constexpr std::size_t max_child_words = 500;
-constexpr double seconds_between_looks = 0.01;
+constexpr double seconds_between_looks = 0.1;
 
 std::string describe(int status) {
   if (WIFSIGNALED(status))
@@ -103,11 +102,11 @@ Child::Child(const std::vector<std::string>& role, Confinement confinement, Sand
   channel_->send(wire::encode(confinement), lifeline);
 }
 
-Overrun Child::watch(const Allowance& allowance, Clock::time_point deadline, double cpu_before) {
+Overrun Child::watch(const Allowance& allowance, Clock::time_point deadline) {
   while (!channel_->has_news(std::min(deadline, seconds_from_now(seconds_between_looks)))) {
-    const Process::Usage usage = process_->usage();
+    const Usage usage = process_->usage();
     if (usage.memory_bytes > allowance.memory_bytes) return Overrun::memory;
-    if (usage.cpu_seconds - cpu_before > allowance.cpu_seconds) return Overrun::cpu;
+    if (usage.cpu_seconds > allowance.cpu_seconds) return Overrun::cpu;
     if (Clock::now() >= deadline) return Overrun::time;
   }
   return Overrun::none;
@@ -116,10 +115,9 @@ Overrun Child::watch(const Allowance& allowance, Clock::time_point deadline, dou
 Reply Child::ask(const std::string& request, const Allowance& allowance,
                  std::span<const FileDescriptor> descriptors) {
   const Clock::time_point deadline = seconds_from_now(allowance.seconds);
-  const double cpu_before = std::isinf(allowance.cpu_seconds) ? 0 : process_->usage().cpu_seconds;
   // A child that could not prepare has left its reason and gone, so a failed send is still read.
   channel_->send(request, descriptors, deadline);
-  if (const Overrun overrun = watch(allowance, deadline, cpu_before); overrun != Overrun::none) {
+  if (const Overrun overrun = watch(allowance, deadline); overrun != Overrun::none) {
     process_->kill();
     return {.overrun = overrun};
   }
@@ -141,6 +139,8 @@ Reply Child::ask(const std::string& request, const Allowance& allowance,
 
 void serve_parent(const std::function<Answer()>& prepare) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // AddressSanitizer's handler would turn a crash into an exit.
+  std::signal(SIGSEGV, SIG_DFL);
   const rlimit none{0, 0};
   setrlimit(RLIMIT_CORE, &none);
   Channel channel(FileDescriptor(Process::passed_descriptor), SIZE_MAX);

@@ -17,6 +17,7 @@ namespace warpjudge {
 /// What one request may take.
 struct Allowance {
   double seconds = 0;
+  /// Since the child started. This and the memory include the processes that it starts.
   double cpu_seconds = std::numeric_limits<double>::infinity();
   /// Resident at once.
   std::uint64_t memory_bytes = std::numeric_limits<std::uint64_t>::max();
@@ -56,7 +57,7 @@ class Child {
   const Protections& protections() const { return protections_; }
 
  private:
-  Overrun watch(const Allowance& allowance, Clock::time_point deadline, double cpu_before);
+  Overrun watch(const Allowance& allowance, Clock::time_point deadline);
 
   std::string role_;
   Protections protections_;

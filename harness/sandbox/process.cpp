@@ -12,7 +12,6 @@
 #include <cstring>
 
 #include "harness/base/error.hpp"
-#include "harness/base/strings.hpp"
 #include "harness/sandbox/memory_file.hpp"
 
 namespace warpjudge {
@@ -83,18 +82,14 @@ int Process::kill() {
   return status_;
 }
 
-Process::Usage Process::usage() const {
-  const FileDescriptor file(open(fmt::format("/proc/{}/stat", id_).c_str(), O_RDONLY | O_CLOEXEC));
-  const std::string text = read_start(file, 1024);
-  // The second field is the process's name, which it chooses, and ends at the last bracket.
-  const std::vector<std::string_view> fields =
-      split(std::string_view(text).substr(text.rfind(')') + 1), ' ');
-  const auto field = [&](std::size_t number) {
-    return number - 2 < fields.size() ? parse_number<std::uint64_t>(fields[number - 2]).value_or(0)
-                                      : 0;
-  };
-  const auto ticks = static_cast<double>(field(14) + field(15) + field(16) + field(17));
-  return {ticks / static_cast<double>(sysconf(_SC_CLK_TCK)), field(24) * sysconf(_SC_PAGESIZE)};
+Usage Process::usage() const {
+  Usage total;
+  for (const ProcessStatus& status : running_processes()) {
+    if (status.group != id_) continue;
+    total.cpu_seconds += status.usage.cpu_seconds;
+    total.memory_bytes += status.usage.memory_bytes;
+  }
+  return total;
 }
 
 std::string Process::output() const { return read_start(output_, max_output_bytes); }

@@ -2,11 +2,11 @@
 
 #include <sys/types.h>
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "harness/base/file_descriptor.hpp"
+#include "harness/sandbox/process_list.hpp"
 
 namespace warpjudge {
 
@@ -27,13 +27,7 @@ class Process {
   /// Kills the process, with any that it started, unless it has ended. Returns as wait() does.
   int kill();
 
-  struct Usage {
-    /// With that of the processes that it has waited for.
-    double cpu_seconds = 0;
-    /// Resident now.
-    std::uint64_t memory_bytes = 0;
-  };
-  /// Zeros once it has ended.
+  /// Of a child of the judge and all that it has started.
   Usage usage() const;
 
   /// The start of what it wrote to its standard output and error.

@@ -19,7 +19,7 @@ constexpr double patience_seconds = 120;
 constexpr double emulator_slowness = 50;
 /// The process's memory is this, and five times what the submission may have on the device, for
 /// the emulator's checks.
-constexpr std::uint64_t own_bytes = 2 * limits::host_memory_bytes;
+constexpr std::uint64_t own_bytes = 3 * limits::host_memory_bytes;
 constexpr std::uint64_t bytes_per_device_byte = 5;
 
 std::vector<std::string> command(const DeviceChoice& device) {

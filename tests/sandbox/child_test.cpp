@@ -2,12 +2,14 @@
 #include <sys/socket.h>
 
 #include <array>
+#include <cmath>
 #include <random>
 
 #include "harness/base/strings.hpp"
 #include "harness/compile/compiler.hpp"
 #include "harness/sandbox/memory_file.hpp"
 #include "harness/worker/protocol_wire.hpp"
+#include "harness/worker/worker.hpp"
 
 namespace warpjudge {
 namespace {
@@ -48,6 +50,41 @@ TEST(Wire, ADamagedMessageIsRefusedOrHoldsOnlyValidEnums) {
     }
   }
   EXPECT_GT(refused, 0);
+}
+
+TEST(Replies, OnlyWhatAnHonestChildCouldSayIsTaken) {
+  const auto is_refused = [](void (*forge)(RunReply&)) {
+    RunReply reply = sample_reply();
+    forge(reply);
+    try {
+      read_run(wire::encode(reply));
+    } catch (const Error&) {
+      return true;
+    }
+    return false;
+  };
+  EXPECT_FALSE(is_refused([](RunReply&) {}));
+  EXPECT_TRUE(is_refused([](RunReply& r) { r.run.findings[0].verdict = Verdict::accepted; }));
+  EXPECT_TRUE(is_refused([](RunReply& r) { r.run.findings[0].verdict = Verdict::wrong_answer; }));
+  EXPECT_TRUE(
+      is_refused([](RunReply& r) { r.run.findings[0].verdict = Verdict::invalid_problem; }));
+  EXPECT_TRUE(is_refused([](RunReply& r) { r.run.findings[0].severity = Severity::note; }));
+  EXPECT_TRUE(is_refused([](RunReply& r) { r.seconds = -1; }));
+  EXPECT_TRUE(is_refused([](RunReply& r) { r.run.microseconds = NAN; }));
+  EXPECT_TRUE(is_refused([](RunReply& r) { r.run.output.resize(limits::output_bytes + 1); }));
+  EXPECT_TRUE(is_refused([](RunReply& r) { r.run.launches.resize(limits::launches_shown + 1); }));
+  // An error that forces no verdict would have passed the submission whatever its answers.
+  EXPECT_THROW(read_program(wire::encode(Program{.findings = {{}}})), Error);
+}
+
+TEST(Replies, ManyOrLongFindingsAreCutAndTheGravestStays) {
+  RunReply reply = sample_reply();
+  reply.run.findings[0].message.resize(100'000, 'x');
+  reply.run.findings.insert(reply.run.findings.begin(), 1000, {Severity::warning});
+  const warpjudge::Run run = read_run(wire::encode(reply)).run;
+  EXPECT_EQ(run.findings.size(), limits::findings);
+  EXPECT_EQ(run.findings[0].verdict, Verdict::data_race);
+  EXPECT_LT(run.findings[0].message.size(), limits::message_bytes + 4);
 }
 
 TEST(Channel, CarriesDescriptorsAndKeepsItsDeadline) {

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warpjudge {
+
+struct Usage {
+  /// With that of the processes that have been waited for.
+  double cpu_seconds = 0;
+  /// Resident now.
+  std::uint64_t memory_bytes = 0;
+};
+
+struct ProcessStatus {
+  pid_t id = 0;
+  pid_t parent = 0;
+  pid_t group = 0;
+  std::string name;
+  Usage usage;
+};
+
+/// All that /proc shows, less those that have ended.
+std::vector<ProcessStatus> running_processes();
+
+}  // namespace warpjudge
