@@ -4,6 +4,7 @@ project(warpjudge VERSION 0.1.0 LANGUAGES CXX)
 option(WARPJUDGE_TESTS "Build the tests and benchmarks" OFF)
 option(WARPJUDGE_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPJUDGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WARPJUDGE_FUZZ "Build the libFuzzer targets; needs Clang, see scripts/fuzz" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -27,6 +28,9 @@ if(WARPJUDGE_SANITIZE)
   add_compile_definitions(WARPJUDGE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(WARPJUDGE_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
 endif()
 
 # scripts/bundle puts libraries in lib/ beside the programs. Child processes get an empty

@@ -96,9 +96,9 @@ void borrow_scalars(const Signature& signature, Draft& draft) {
 }
 
 Case read_custom(const Signature& signature, const std::string& name, const std::string& bytes,
-                 std::optional<std::string> folder) {
+                 FileReader files) {
   const Document document(name, bytes, Verdict::invalid_request);
-  LiteralReader literals(std::move(folder));
+  LiteralReader literals(std::move(files));
   const Fields fields(document.root(), custom_case_keys(signature.arguments));
   return complete_case(signature, read_draft(signature, fields, literals));
 }
@@ -119,7 +119,7 @@ Case case_of_size(const Signature& signature, const std::string& size) {
   for (const Argument& argument : signature.arguments) {
     if (!argument.is_array()) scalars.push_back(argument.name);
   }
-  LiteralReader literals(std::nullopt);
+  LiteralReader literals(nullptr);
   Draft draft = read_draft(signature, Fields(document.root(), scalars), literals);
   borrow_scalars(signature, draft);
   return complete_case(signature, std::move(draft));
@@ -129,14 +129,14 @@ Case case_of_input(const Signature& signature, const std::string& input) {
   std::error_code ignored;
   const bool is_text = input.empty() || input.find_first_of("{[=\n") != std::string::npos;
   if (is_text && !std::filesystem::exists(input, ignored)) {
-    return read_custom(signature, "--input", input, "");
+    return read_custom(signature, "--input", input, files_in(""));
   }
   return read_custom(signature, input, read_file(input, problem_limits::file_bytes),
-                     std::filesystem::path(input).parent_path().string());
+                     files_in(std::filesystem::path(input).parent_path()));
 }
 
 Case case_of_text(const Signature& signature, const std::string& text) {
-  return read_custom(signature, "input", text, std::nullopt);
+  return read_custom(signature, "input", text, nullptr);
 }
 
 }  // namespace warpjudge

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "harness/base/error.hpp"
 #include "harness/base/text.hpp"
 #include "harness/problem/npy.hpp"
@@ -72,12 +70,9 @@ Literal LiteralReader::npy_file(const Node& node, NumberType type, NumberType he
 }
 
 std::string LiteralReader::file(const Node& node, std::size_t max_bytes) const {
-  if (!folder_) node.fail("a file cannot be named here. Write the numbers out.");
-  const std::filesystem::path path = std::filesystem::path(*folder_) / node.text();
-  std::error_code ignored;
-  if (std::filesystem::is_other(path, ignored)) node.fail(path.string() + " is not a plain file");
+  if (!files_) node.fail("a file cannot be named here. Write the numbers out.");
   try {
-    return read_file(path, max_bytes);
+    return files_(node.text(), max_bytes);
   } catch (const Error& error) {
     node.fail(error.what());
   }

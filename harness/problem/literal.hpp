@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "harness/problem/document.hpp"
 #include "harness/problem/limits.hpp"
+#include "harness/problem/load.hpp"
 #include "harness/problem/problem.hpp"
 
 namespace warpjudge {
@@ -20,8 +20,8 @@ struct Literal {
 /// Reads what one problem or custom case spells out or names, within one budget of numbers.
 class LiteralReader {
  public:
-  /// File names are relative to `folder`. With no folder they are refused.
-  explicit LiteralReader(std::optional<std::string> folder) : folder_(std::move(folder)) {}
+  /// With no `files`, file names are refused.
+  explicit LiteralReader(FileReader files) : files_(std::move(files)) {}
 
   /// Nested or flat lists, or the name of a .npy file. Each number must fit `type`.
   Literal array(const Node& node, NumberType type, NumberType held_as);
@@ -35,7 +35,7 @@ class LiteralReader {
   Literal npy_file(const Node& node, NumberType type, NumberType held_as);
   void spend(const Node& node, std::size_t numbers);
 
-  std::optional<std::string> folder_;
+  FileReader files_;
   std::int64_t numbers_left_ = problem_limits::given_numbers;
 };
 

@@ -14,14 +14,12 @@
 namespace warpjudge {
 namespace {
 
-Document read_document(const std::string& path) {
-  std::string bytes;
+std::string read_bytes(const std::string& path) {
   try {
-    bytes = read_file(path, problem_limits::file_bytes);
+    return read_file(path, problem_limits::file_bytes);
   } catch (const Error& error) {
     throw Error(Verdict::invalid_problem, error.what());
   }
-  return {path, bytes, Verdict::invalid_problem};
 }
 
 Fields top_fields(const Node& root) {
@@ -69,8 +67,23 @@ void read_limits(const Node& node, Problem& problem) {
 
 }  // namespace
 
+FileReader files_in(const std::string& folder) {
+  return [folder](const std::string& name, std::size_t max_bytes) {
+    const std::filesystem::path path = std::filesystem::path(folder) / name;
+    std::error_code ignored;
+    if (std::filesystem::is_other(path, ignored)) {
+      throw Error(Verdict::invalid_request, path.string() + " is not a plain file");
+    }
+    return read_file(path, max_bytes);
+  };
+}
+
 Problem load_problem(const std::string& path) {
-  const Document document = read_document(path);
+  return load_problem(path, read_bytes(path), files_in(std::filesystem::path(path).parent_path()));
+}
+
+Problem load_problem(const std::string& path, std::string_view bytes, const FileReader& files) {
+  const Document document(path, bytes, Verdict::invalid_problem);
   const Fields fields = top_fields(document.root());
   Problem problem = read_names(fields, path);
   const std::optional<Node> title = fields.find("title");
@@ -81,14 +94,14 @@ Problem load_problem(const std::string& path) {
   }
   if (const auto limits = fields.find("limits")) read_limits(*limits, problem);
   if (const auto dense = fields.find("dense")) problem.is_dense = dense->boolean();
-  LiteralReader literals(std::filesystem::path(path).parent_path().string());
+  LiteralReader literals(files);
   problem.signatures = read_signatures(fields, literals);
   problem.hash = hash_of(problem);
   return problem;
 }
 
 std::vector<std::string> load_problem_names(const std::string& path) {
-  const Document document = read_document(path);
+  const Document document(path, read_bytes(path), Verdict::invalid_problem);
   const Problem problem = read_names(top_fields(document.root()), path);
   return Keys{problem.name} + problem.aliases;
 }

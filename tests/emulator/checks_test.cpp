@@ -4,7 +4,7 @@
 #include <numeric>
 #include <set>
 
-#include "tests/emulator/rig.hpp"
+#include "tests/support/rig.hpp"
 
 namespace warpjudge::testing {
 namespace {

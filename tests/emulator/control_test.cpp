@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "tests/emulator/rig.hpp"
+#include "tests/support/rig.hpp"
 
 namespace warpjudge::testing {
 namespace {

@@ -12,7 +12,7 @@
 #include "harness/emulator/host_thread.hpp"
 #include "harness/ptx/parse.hpp"
 #include "harness/ptx/write.hpp"
-#include "tests/emulator/rig.hpp"
+#include "tests/support/rig.hpp"
 
 namespace warpjudge::testing {
 namespace {

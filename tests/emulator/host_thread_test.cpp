@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/ptx/parse.hpp"
-#include "tests/emulator/rig.hpp"
+#include "tests/support/rig.hpp"
 
 namespace warpjudge::testing {
 namespace {

@@ -8,7 +8,7 @@
 #include <random>
 
 #include "harness/emulator/host_thread.hpp"
-#include "tests/emulator/rig.hpp"
+#include "tests/support/rig.hpp"
 
 namespace warpjudge::testing {
 namespace {

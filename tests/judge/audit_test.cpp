@@ -1,6 +1,6 @@
-#include "harness/base/error.hpp"
 #include "harness/judge/audit.hpp"
 
+#include "harness/base/error.hpp"
 #include "harness/base/keyed_hash.hpp"
 #include "harness/base/strings.hpp"
 #include "harness/gpu/turn.hpp"

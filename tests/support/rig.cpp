@@ -1,4 +1,4 @@
-#include "tests/emulator/rig.hpp"
+#include "tests/support/rig.hpp"
 
 #include <fmt/format.h>
 
