@@ -34,21 +34,27 @@ void fetch(const Instruction& instruction, Warp& warp, Mask lanes) {
   Mask whole = 0;
   for (const unsigned lane : each(lanes)) whole |= sizes[lane] >= bytes ? bit(lane) : 0;
   read_memory(instruction, warp, whole, addresses, copy.values.data());
+}
 
-  Instruction one_byte = instruction;
-  one_byte.memory.bytes = 1;
-  for (const unsigned lane : each(lanes & ~whole)) {
-    Lanes<std::uint64_t> next = addresses;
+/// For the lanes that `fetch` left, whose size is under `target`. It is an instruction of its own,
+/// with one-byte accesses, because observers know an access by its instruction's place in the code.
+void fetch_parts(const Instruction& instruction, Warp& warp, Mask lanes) {
+  const uint32_t bytes = instruction.target;
+  const Lanes<uint32_t>& sizes = warp.at<uint32_t>(instruction.operands[1]);
+  Lanes<std::uint64_t> next = addresses_of(instruction, warp);
+  PendingCopy& copy = warp.copies.back();
+  for (const unsigned lane : each(lanes)) {
+    if (sizes[lane] >= bytes) continue;
     Lanes<std::byte> read;
     for (uint32_t i = 0; i < sizes[lane]; ++i, ++next[lane]) {
-      read_memory(one_byte, warp, bit(lane), next, read.data());
+      read_memory(instruction, warp, bit(lane), next, read.data());
       copy.values[lane * bytes + i] = read[lane];
       warp.block->record.work += cost::access;
     }
   }
 }
 
-/// Always just after `fetch`.
+/// Always after `fetch`, in the same straight run.
 void aim(const Instruction& instruction, Warp& warp, Mask lanes) {
   PendingCopy& copy = warp.copies.back();
   copy.store = &instruction;
@@ -64,10 +70,7 @@ void size_unless(const Instruction& instruction, Warp& warp, Mask lanes) {
   }
 }
 
-Slot source_size(Decoder& decoder) {
-  const std::size_t count =
-      decoder.operand_count() - (decoder.opcode().has("L2::cache_hint") ? 1 : 0);
-  const ptx::Operand& size = decoder.operand(count > 3 ? 3 : 2);
+Slot source_size(Decoder& decoder, const ptx::Operand& size) {
   if (size.kind != ptx::Operand::Kind::reg || decoder.context().registers.bits(size.value) != 1) {
     return decoder.source(size, type_of<uint32_t>);
   }
@@ -81,8 +84,15 @@ void decode_copy(Decoder& decoder) {
   Decoder::require(size.kind == ptx::Operand::Kind::integer && size.value <= 16);
   const auto bytes = static_cast<std::uint8_t>(size.value);
   const uint32_t work = 4 * cost::access + bytes / 4;
-  decoder.emit_access(fetch, decoder.operand(1), {.bytes = bytes, .space = Space::global},
-                      {source_size(decoder)}, work);
+  const bool has_source_size =
+      decoder.operand_count() > (decoder.opcode().has("L2::cache_hint") ? 4 : 3);
+  const Slot sizes = source_size(decoder, has_source_size ? decoder.operand(3) : size);
+  const ptx::Operand& from = decoder.operand(1);
+  decoder.emit_access(fetch, from, {.bytes = bytes, .space = Space::global}, {sizes}, work);
+  if (has_source_size) {
+    decoder.emit_access(fetch_parts, from, {.bytes = 1, .space = Space::global}, {sizes}, 1)
+        .target = bytes;
+  }
   decoder.emit_access(aim, decoder.operand(0),
                       {.bytes = bytes, .space = Space::shared, .role = Role::write}, {}, work);
 }
