@@ -17,7 +17,10 @@ namespace {
 std::int64_t vector_bytes_of(const std::string& opcode) {
   if (!opcode.starts_with("st.global")) return 0;
   const int lanes = contains(opcode, ".v4.") ? 4 : contains(opcode, ".v2.") ? 2 : 0;
-  return lanes * parse_number<int>(opcode.substr(opcode.rfind('.') + 2)).value_or(0) / 8;
+  for (const int bits : {8, 16, 32, 64}) {
+    if (opcode.ends_with(fmt::to_string(bits))) return lanes * bits / 8;
+  }
+  return 0;
 }
 
 std::string as_factor(const std::string& formula) {
