@@ -48,6 +48,10 @@ find_package(Threads REQUIRED)
 find_library(SECCOMP_LIBRARY seccomp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS harness/*.cpp)
+if(WARPJUDGE_FUZZ)
+  # No target reaches the command line, which is slow to compile.
+  list(FILTER sources EXCLUDE REGEX /harness/cli/)
+endif()
 add_library(warpjudge STATIC ${sources})
 target_include_directories(warpjudge PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(warpjudge SYSTEM PUBLIC ${CUDAToolkit_ROOT}/include)
@@ -58,8 +62,13 @@ set_source_files_properties(harness/base/installation.cpp PROPERTIES COMPILE_DEF
   "WARPJUDGE_VERSION=\"${PROJECT_VERSION}\";WARPJUDGE_TOOLKIT=\"${CUDAToolkit_ROOT}\"")
 # The emulator's loops over a warp's lanes must become vector code.
 file(GLOB_RECURSE emulator_sources harness/emulator/*.cpp)
+set(emulator_option $<$<NOT:$<CONFIG:Debug>>:-O3>)
+if(WARPJUDGE_FUZZ)
+  # Tracing each lane's comparisons would take a third of the PTX target's time.
+  set(emulator_option -fno-sanitize-coverage=trace-cmp)
+endif()
 set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
-  "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-math-errno;-fno-trapping-math")
+  "${emulator_option};-fno-math-errno;-fno-trapping-math")
 
 add_executable(runner runner.cpp)
 target_link_libraries(runner PRIVATE warpjudge)

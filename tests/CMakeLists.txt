@@ -18,6 +18,18 @@ foreach(folder ${folders})
   gtest_discover_tests(${folder}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()
 
+# The differential test's kernels hold every instruction, so they seed the PTX target.
+set(ptx_seeds differential/suite.cpp differential/table.cpp differential/values.cpp)
+target_sources(fuzz_test PRIVATE ${ptx_seeds})
+if(WARPJUDGE_FUZZ)
+  file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_test.cpp$")
+  add_executable(fuzz fuzz/libfuzzer/entry_points.cpp ${sources} ${ptx_seeds})
+  target_link_libraries(fuzz PRIVATE test_support)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
 add_test(NAME Setup.ChoosesAToolkitThatSuitsTheMachine
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/setup/choose_toolkit_test.sh)
 
