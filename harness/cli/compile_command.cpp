@@ -14,13 +14,15 @@ int compile_command(const Arguments& arguments) {
                 "kernel's registers and shared memory, and the PTX.");
   std::string path;
   parser.add("submission", path, "PATH", "A .cu file, or - for standard input");
+  bool owns_folder = false;
+  add_own_folder_flag(parser, owns_folder);
   DefineFlags defines(parser);
   DeviceFlags device(parser);
   Destination destination(parser);
   parser.parse(arguments);
   const Options options{.device = device.read(), .defines = defines.read()};
   if (path.empty()) throw Error(Verdict::invalid_request, "give a submission to compile");
-  const Submission submission = read_submission(path);
+  const Submission submission = read_submission(path, owns_folder);
   destination.open({path});
 
   const auto [report, program] = compile_only(submission, options);

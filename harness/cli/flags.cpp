@@ -96,7 +96,13 @@ std::vector<std::string> DefineFlags::read() const {
   return defines_;
 }
 
+void add_own_folder_flag(Parser& parser, bool& owns_folder) {
+  parser.add_flag("--own-folder", owns_folder,
+                  "Let a submission include any file in its folder, such as a .cu");
+}
+
 GradeFlags::GradeFlags(Parser& parser) : defines_(parser), device_(parser) {
+  add_own_folder_flag(parser, options_.owns_folder);
   parser.add("--problem", options_.problem, "NAME|FILE", "A bundled problem, or any problem JSON");
   parser.add("--problems", options_.problems_folder, "DIR", "Look for problems here first");
   parser.add("--size", options_.size, "SIZE", "One generated case: 4097x1023 or M=4097,N=1023");

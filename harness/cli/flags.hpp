@@ -49,4 +49,6 @@ class GradeFlags {
   DeviceFlags device_;
 };
 
+void add_own_folder_flag(Parser& parser, bool& owns_folder);
+
 }  // namespace warpjudge

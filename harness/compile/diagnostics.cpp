@@ -43,7 +43,8 @@ std::optional<Finding> read_line(std::string_view line) {
              message.ends_with(std::strerror(EACCES))) {
     finding.hint =
         "A submission can include the toolkit's headers, and its own .h, .hpp and .cuh files from "
-        "its folder and below.";
+        "its folder and below. Any other file there, such as a .cu, is hidden unless you pass "
+        "--own-folder.";
   }
   return finding;
 }

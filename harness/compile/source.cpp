@@ -46,13 +46,14 @@ bool holds_a_submission(const fs::path& folder) {
                              [](const fs::path& file) { return is_submission_name(file); });
 }
 
-/// The folder may also hold a problem, its data and reference, and other people's submissions,
+/// A shared folder may also hold a problem, its data and reference, and other people's submissions,
 /// loose or in folders of their own.
-bool is_own_header(const fs::path& file, const fs::path& folder) {
+bool is_own_header(const fs::path& file, const fs::path& folder, bool owns_folder) {
   static const std::set<fs::path> extensions{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"};
   std::error_code error;
   const fs::path real = fs::canonical(file, error);
   if (error || !fs::is_regular_file(real) || !is_within(real, folder)) return false;
+  if (owns_folder) return true;
   for (fs::path above = real.parent_path(); above != folder; above = above.parent_path()) {
     if (holds_a_submission(above)) return false;
   }
@@ -79,7 +80,7 @@ void respell_include(std::string& text, const std::string& from, const std::stri
 
 }  // namespace
 
-Submission read_submission(const std::string& path) {
+Submission read_submission(const std::string& path, bool owns_folder) {
   std::error_code ignored;
   const fs::path folder = fs::canonical(fs::absolute(path, ignored).parent_path(), ignored);
   refuse_link(path, folder);
@@ -96,7 +97,7 @@ Submission read_submission(const std::string& path) {
     for (const Include& include : includes_of(submission.files[i].text)) {
       if (!include.is_quoted || include.name.starts_with('/')) continue;
       const std::string name = (here / include.name).lexically_normal();
-      if (!is_own_header(folder / name, folder)) continue;
+      if (!is_own_header(folder / name, folder, owns_folder)) continue;
       // NVRTC knows a header by the text of its #include, so each file must have one spelling.
       if (name != include.name) respell_include(submission.files[i].text, include.name, name);
       if (std::ranges::find(submission.files, name, &SourceFile::name) == submission.files.end()) {

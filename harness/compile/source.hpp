@@ -19,7 +19,8 @@ struct Submission {
 
 /// Reads a source file, or standard input for "-", and the headers that it includes from its own
 /// folder and below. Throws invalid_request if it is missing, empty, too long, not text or a link.
-Submission read_submission(const std::string& path);
+/// With `owns_folder`, any file there counts as a header.
+Submission read_submission(const std::string& path, bool owns_folder = false);
 
 /// Whether a file in a folder counts as a submission.
 bool is_submission_name(const std::string& path);

@@ -27,8 +27,8 @@ std::optional<Refusal> check_block(const Kernel& kernel, Dim3 block) {
     return Refusal{.reason = fmt::format("a block of {} is outside the most, {}", to_string(block),
                                          to_string(max_block)),
                    .hint =
-                       "The grid comes first in <<<grid, block>>>, and a block has at most "
-                       "1,024 threads."};
+                       "A block has at most 1,024 threads. Use more blocks, or check the order in "
+                       "<<<grid, block>>>."};
   }
   if (block.count() > max_threads_per_block) {
     return Refusal{.reason = fmt::format("a block of {} has {} threads, and the most is 1,024",
@@ -45,7 +45,9 @@ std::optional<Refusal> check_block(const Kernel& kernel, Dim3 block) {
 std::optional<Refusal> check_grid(Dim3 grid) {
   if (is_empty(grid)) {
     return Refusal{.reason = fmt::format("a grid of {} has no blocks", to_string(grid)),
-                   .hint = "Division rounds down. To round up, write (n + block - 1) / block.",
+                   .hint =
+                       "Division rounds down, to 0 for a small size. Round each one up, as in (n + "
+                       "block - 1) / block, or skip a launch that has no work.",
                    .kind = empty_grid_kind};
   }
   if (fits(grid, max_grid)) return std::nullopt;

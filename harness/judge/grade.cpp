@@ -188,7 +188,7 @@ Report grade(const Submission& submission, const Options& options) {
 
 Report grade_file(const std::string& path, const Options& options) {
   try {
-    return grade(read_submission(path), options);
+    return grade(read_submission(path, options.owns_folder), options);
   } catch (const std::exception& error) {
     Report report = report_of(error);
     report.submission = path;

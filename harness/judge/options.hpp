@@ -47,6 +47,8 @@ struct Options {
   std::optional<std::uint64_t> seed;
   std::optional<double> time_limit_seconds;
   double compile_limit_seconds = limits::compile_seconds;
+  /// The submission may include any file in its folder, not only headers.
+  bool owns_folder = false;
 };
 
 }  // namespace warpjudge

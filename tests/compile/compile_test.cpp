@@ -172,6 +172,18 @@ TEST(Source, BringsOnlyHeadersFromItsOwnFolder) {
   EXPECT_EQ(submission.files[2].text, "int x;\n");
 }
 
+TEST(Source, BringsOtherSourcesOnlyFromAFolderThatItOwns) {
+  const ScratchFolder scratch;
+  scratch.write("outside.cu", "int x;");
+  scratch.write("mine/kernel.cu", "int y;");
+  const std::string path =
+      scratch.write("mine/a.cu", "#include \"kernel.cu\"\n#include \"../outside.cu\"");
+  EXPECT_EQ(read_submission(path).files.size(), 1);
+  const Submission owner = read_submission(path, true);
+  ASSERT_EQ(owner.files.size(), 2);
+  EXPECT_EQ(owner.files[1].name, "kernel.cu");
+}
+
 TEST(Source, AHeaderIsKnownByItsFileAndNotByItsSpelling) {
   const ScratchFolder scratch;
   scratch.write("size.h", "#pragma once\nconstexpr int outer = 1;");

@@ -25,7 +25,11 @@ TEST_P(Control, RunsLoopsOfDifferentLengths) {
 }
 
 TEST_P(Control, BringsAWarpTogetherAgain) {
-  EXPECT_EQ(describe(rig.run("reconverges", {}, {32}, out, rig.buffer("zero", Ints(5)))), "");
+  // Only a kernel that trusts the warp to run in step can show it, and that draws a warning.
+  const std::string findings =
+      describe(rig.run("reconverges", {}, {32}, out, rig.buffer("zero", Ints(5))));
+  EXPECT_TRUE(findings.starts_with("volatile_conflict:17:")) << findings;
+  EXPECT_EQ(std::ranges::count(findings, '\n'), 1);
   const Ints values = rig.read<int>(out, 32);
   for (int lane = 0; lane < 32; ++lane) EXPECT_EQ(values[lane], 31 - lane);
 }

@@ -106,7 +106,7 @@ const std::vector<Planted> named{
   {"WrongSign", "flat", {"STORE=C[i]=-A[i]*B[i]"}, wrong_answer, "the wrong sign"},
   {"HeldInAnInt", "flat", {"STORE=C[i]=int(A[i]*B[i])"}, wrong_answer, "lost its fraction",
    "", "M=1, N=8, A=[1,2,3,4,5,6,7,8], B=[1.3,1.3,1.3,1.3,1.3,1.3,1.3,1.3]"},
-  {"JustOverTheTolerance", "flat", {"STORE=C[i]=A[i]*B[i]*1.000005f"}, wrong_answer, "values are close"},
+  {"JustOverTheTolerance", "flat", {"STORE=C[i]=A[i]*B[i]*1.000005f"}, wrong_answer, "slightly off"},
 };
 
 // In the first case that they fail, these look like one of the bugs above.
@@ -153,6 +153,17 @@ TEST(PlantedBugs, StartFromRightSolutions) {
   for (const char* kernel : {"planar", "flat", "vectors", "scratch", "tiled"}) {
     EXPECT_TRUE(testing::has_verdict(graded({.kernel = kernel, .size = "33x31"}), accepted));
   }
+}
+
+TEST(Bounds, AreNotNamedWhereAThreadMayOwnARowOrAPair) {
+  const auto hint = [](const std::string& problem, const std::string& kernel) {
+    return explanation(
+        grade_file(testing::test_path("hints/kernels/" + kernel),
+                   {.problem = problem, .device = {.kind = DeviceOptions::Kind::emulator}}));
+  };
+  EXPECT_EQ(hint("matrix-vector", "one_row_too_many.cu"),
+            "The bounds check lets one thread too many through, as <= does in place of <.");
+  EXPECT_TRUE(hint("reverse", "unchecked_pairs.cu").ends_with("has no work of its own."));
 }
 
 class LikelyCause : public testing::OnEachDevice {};

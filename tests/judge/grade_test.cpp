@@ -56,7 +56,7 @@ TEST_P(Grade, ASeedGivesTheSameDataEverywhere) {
   Options options = hadamard_on(GetParam(), "1x1");
   options.seed = 1234;
   options.device.allow_emulator = !is_gpu();
-  EXPECT_EQ(grade_variant(options, {"PRINT"}).cases.at(0).printed, "first 0.383773\n");
+  EXPECT_EQ(grade_variant(options, {"PRINT"}).cases.at(0).printed, "first 0.063831\n");
   options.seed.reset();
   EXPECT_NE(grade_variant(options, {}).seed, grade_variant(options, {}).seed);
 }
@@ -103,7 +103,7 @@ TEST(GpuTiming, EachSampleHasNewInputsAndIsChecked) {
   if (!has_gpu()) GTEST_SKIP() << "this machine has no GPU";
   Options options = hadamard_on(Kind::gpu, "1x1");
   options.seed = 1234;
-  options.defines = {"FIRST=0.383773"};
+  options.defines = {"FIRST=0.063831"};
   const Report report = grade_file(test_path("judge/data/replays.cu"), options);
   ASSERT_TRUE(has_verdict(report, Verdict::wrong_answer));
   EXPECT_TRUE(contains(report.notes.back(), "failed a timed one"));

@@ -98,26 +98,36 @@ std::string condition(const Reading& reading, std::string_view compare, std::str
                      plane.columns_name);
 }
 
-std::optional<Match> wrong_check(const Stray& stray, Check check, std::string_view what) {
+/// In a small case, a thread for each row or each pair looks like a thread for each element. So a
+/// bound is named only if it is that of an output which starts empty.
+bool can_name_bound(const Evidence& evidence, const Reading& reading) {
+  const auto is_in_place = [](const Argument& each) { return each.is_read() && each.is_written(); };
+  return std::ranges::none_of(evidence.signature.arguments, is_in_place) &&
+         reading.plane.count_name() == evidence.output_plane().count_name();
+}
+
+std::optional<Match> wrong_check(const Evidence& evidence, const Stray& stray, Check check,
+                                 std::string_view what) {
   const std::optional<GuardFit> fit = fit_guard(stray, check);
   if (!fit) return std::nullopt;
+  if (!can_name_bound(evidence, fit->reading)) return Match{fit->is_alone, "", std::string(what)};
   return Match{fit->is_alone, "",
                fmt::format("{} Test {}.", what, condition(fit->reading, "<", "&&"))};
 }
 
-std::optional<Match> less_or_equal(const Evidence&, const Stray& stray) {
+std::optional<Match> less_or_equal(const Evidence& evidence, const Stray& stray) {
   return wrong_check(
-      stray, Check::inclusive,
+      evidence, stray, Check::inclusive,
       "The bounds check lets one thread too many through, as <= does in place of <.");
 }
 
-std::optional<Match> or_for_and(const Evidence&, const Stray& stray) {
-  return wrong_check(stray, Check::either,
+std::optional<Match> or_for_and(const Evidence& evidence, const Stray& stray) {
+  return wrong_check(evidence, stray, Check::either,
                      "The bounds check passes when either index is in range, as with || for &&.");
 }
 
-std::optional<Match> swapped_check(const Evidence&, const Stray& stray) {
-  return wrong_check(stray, Check::swapped,
+std::optional<Match> swapped_check(const Evidence& evidence, const Stray& stray) {
+  return wrong_check(evidence, stray, Check::swapped,
                      "The bounds check and the index disagree on which of x and y is the row.");
 }
 
@@ -133,7 +143,8 @@ std::optional<Match> no_bounds_check(const Evidence& evidence, const Stray& stra
                   is_rounded_up_over(fit->reading, stray.access) ? "is rounded up to" : "has",
                   to_string(threads),
                   evidence.traits.has_barrier ? "Skip this access" : "Return early",
-                  condition(fit->reading, ">=", "or"))};
+                  can_name_bound(evidence, fit->reading) ? condition(fit->reading, ">=", "or")
+                                                         : "a thread has no work of its own")};
 }
 
 std::optional<Match> wrong_stride(const Evidence&, const Stray& stray) {

@@ -135,7 +135,8 @@ std::optional<Match> just_over_tolerance(const Evidence& evidence) {
   if (!all_are_near) return std::nullopt;
   return Match{
       true,
-      fmt::format("the values are close: the worst error is {:.1f} times the tolerance", worst),
+      fmt::format("the arithmetic is slightly off: the worst error is {:.1f} times the tolerance",
+                  worst),
       "Look for lost precision, such as a fast intrinsic or a long sum in one float, or "
       "for a small term left out."};
 }
