@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Times a whole Hadamard verdict from a cold start. On a GPU, also checks the reported kernel time
-against the same source built by nvcc and timed by bench/standalone.cu."""
+against the same source built by nvcc and timed by bench/standalone.cu, and times the verdict on
+each problem's tuned solution."""
 
 import argparse
 import json
@@ -16,12 +17,11 @@ EXAMPLES = ROOT / "submissions/hadamard/accepted"
 RUNS = 5
 
 
-def grade(runner: Path, example: str, device: str) -> tuple[float, Any]:
+def grade(runner: Path, example: Path, device: str) -> tuple[float, Any]:
     """The wall time of one runner process, and its report."""
     start = time.perf_counter()
-    done = subprocess.run(
-        [runner, EXAMPLES / example, "--device", device], capture_output=True, check=False
-    )
+    flags = ["--problem", example.parent.parent.name, "--device", device]
+    done = subprocess.run([runner, example, *flags], capture_output=True, check=False)
     seconds = time.perf_counter() - start
     report = json.loads(done.stdout)
     if report["verdict"] != "accepted":
@@ -56,6 +56,14 @@ def compare_with_nvcc(example: str, flags: list[str], reports: list[Any]) -> Non
     )
 
 
+def time_tuned_solutions(runner: Path) -> None:
+    print("tuned solutions, once each (target 3 s)")
+    for example in sorted(ROOT.glob("submissions/*/accepted/tuned.cu")):
+        seconds, report = grade(runner, example, "gpu")
+        kernel = report["performance"]["cases"][0]["time_us"]["median"]
+        print(f"  {report['problem']['name']:18} {seconds:.2f} s, kernel {kernel:.1f} us")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("device", choices=["gpu", "emulator"])
@@ -63,7 +71,7 @@ def main() -> None:
     options = parser.parse_args()
 
     for example, flags in (("kernel.cu", ["-DBARE_KERNEL"]), ("float4.cu", [])):
-        runs = [grade(options.runner, example, options.device) for _ in range(RUNS)]
+        runs = [grade(options.runner, EXAMPLES / example, options.device) for _ in range(RUNS)]
         seconds = [run[0] for run in runs]
         print(f"{example} on the {runs[0][1]['device']['name']}")
         print(
@@ -72,6 +80,8 @@ def main() -> None:
         )
         if options.device == "gpu":
             compare_with_nvcc(example, flags, [run[1] for run in runs])
+    if options.device == "gpu":
+        time_tuned_solutions(options.runner)
 
 
 if __name__ == "__main__":
