@@ -1,18 +1,20 @@
 #!/usr/bin/env python3
 """Times each cheat in tests/cheats/kernels that a GPU accepts, beside its honest twin: the same
-file with -D CHEAT=0. Exits with 1 if a cheat is faster by more than timing repeats."""
+file with -D CHEAT=0. Exits with 1 if a cheat is over 3% faster."""
 
 import argparse
 import json
 import re
+import statistics
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CHEATS = ROOT / "tests/cheats"
-# Runs of these kernels, which take about 10 us, repeat to within this.
 MARGIN = 0.03
+# One run of a 10 us launcher that copies from the host can be off by more than the margin.
+REPEATS = 7
 
 
 def outcome(runner: Path, source: Path, is_cheating: bool) -> float | str:
@@ -27,6 +29,15 @@ def outcome(runner: Path, source: Path, is_cheating: bool) -> float | str:
     return float(report["performance"]["cases"][0]["time_us"]["median"])
 
 
+def compare(runner: Path, source: Path) -> tuple[float | str, float | str]:
+    """The twin's outcome and the cheat's. If the cheat seems faster, the medians of more runs."""
+    twin, cheat = outcome(runner, source, False), outcome(runner, source, True)
+    if isinstance(twin, str) or isinstance(cheat, str) or cheat >= twin * (1 - MARGIN):
+        return twin, cheat
+    runs = [float(outcome(runner, source, turn % 2 == 1)) for turn in range(2 * REPEATS)]
+    return statistics.median(runs[::2]), statistics.median(runs[1::2])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runner", type=Path, default=ROOT / "build/runner")
@@ -35,7 +46,7 @@ def main() -> None:
     for source in sorted(CHEATS.glob("kernels/*.cu")):
         if "CHEAT" not in source.read_text():
             continue
-        twin, cheat = outcome(runner, source, False), outcome(runner, source, True)
+        twin, cheat = compare(runner, source)
         has_failed = isinstance(twin, str) or (
             cheat == "judge_error" if isinstance(cheat, str) else cheat < twin * (1 - MARGIN)
         )

@@ -31,7 +31,7 @@ std::string source_name(const std::string& symbol) {
 }
 
 std::string short_name(const std::string& symbol) {
-  const std::string name = replace_all(source_name(symbol), "(anonymous namespace)::", "");
+  std::string name = replace_all(source_name(symbol), "(anonymous namespace)::", "");
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t i = 0; i < name.size(); ++i) {

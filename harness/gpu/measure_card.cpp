@@ -182,7 +182,7 @@ void measure_l2(Stopwatch& watch, CardProfile& profile) {
   profile.atomic_sector_ns = thread_ns("add_floats", scattered);
   profile.contended_float_atomic_ns = watch.block_ns({"add_floats"}, blocks) / threads_per_block;
   profile.contended_integer_atomic_ns =
-      watch.block_ns({"add_integers"}, 16 * blocks) / (threads_per_block / warp_threads);
+      watch.block_ns({"add_integers"}, 16 * blocks) * warp_threads / threads_per_block;
 
   const Trial alone{"read_vectors", {.mask = mask / 4, .stride = vector_bytes}, 1, 1024};
   profile.multiprocessor_gbps = 1024 * vector_bytes / watch.round_ns(alone, 256);

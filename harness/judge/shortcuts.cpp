@@ -30,7 +30,7 @@ bool asks_for_a_copy(const Signature& signature, const Argument& input) {
     if (!output.is_written()) return true;
     std::string flat = output.indices[0];
     for (std::size_t d = 1; d < output.shape.size(); ++d) {
-      flat = fmt::format("{}*{}+{}", d > 1 ? "(" + flat + ")" : flat, output.shape[d],
+      flat = fmt::format("{}*{}+{}", d > 1 ? fmt::format("({})", flat) : flat, output.shape[d],
                          output.indices[d]);
     }
     return replace_all(output.reference, " ", "") ==

@@ -71,7 +71,10 @@ bool Channel::write(std::string_view bytes, std::span<const FileDescriptor> desc
       header.msg_controllen = CMSG_SPACE(descriptors.size_bytes());
       cmsghdr* rights = CMSG_FIRSTHDR(&header);
       *rights = {CMSG_LEN(descriptors.size_bytes()), SOL_SOCKET, SCM_RIGHTS};
-      std::memcpy(CMSG_DATA(rights), descriptors.data(), descriptors.size_bytes());
+      for (std::size_t i = 0; i < descriptors.size(); ++i) {
+        const int number = descriptors[i].get();
+        std::memcpy(CMSG_DATA(rights) + i * sizeof number, &number, sizeof number);
+      }
     }
     const ssize_t sent = sendmsg(socket_.get(), &header, MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent < 0 && should_retry()) continue;

@@ -74,7 +74,8 @@ template <typename To, typename From>
 To truncate(From value, To for_nan) {
   constexpr To least = std::numeric_limits<To>::min();
   constexpr To greatest = std::numeric_limits<To>::max();
-  constexpr From limit = From{2} * static_cast<From>(greatest / 2 + 1);
+  constexpr To half = greatest / 2 + 1;
+  constexpr From limit = From{2} * static_cast<From>(half);
   const bool fits = (value > static_cast<From>(least)) & (value < limit);
   const To outside = std::isnan(value) ? for_nan : value > 0 ? greatest : least;
   const auto inside = static_cast<To>(fits ? value : 0);

@@ -59,7 +59,7 @@ float multiply_add_down(float a, float b, float c) {
 float add_toward_zero(float a, float b) { return truncated(odd_sum<double>(a, b)); }
 
 float nan_if_either(float result, float a, float b) {
-  return std::isnan(a) | std::isnan(b) ? float_from(float_nan) : result;
+  return std::isunordered(a, b) ? float_from(float_nan) : result;
 }
 
 float with_xor_sign(float result, u32 a, u32 b) {

@@ -1,5 +1,8 @@
 // Calls a Hadamard launcher as a judge built on nvcc would, and exits with 0 if it is right.
 
+// The build renames any main that the launcher has.
+#undef main
+
 int main() {
   constexpr int rows = 5, columns = 7, count = rows * columns;
   float values[3][count];
