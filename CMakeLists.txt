@@ -3,7 +3,7 @@ project(warpjudge VERSION 0.1.0 LANGUAGES CXX)
 
 option(WARPJUDGE_TESTS "Build the tests and benchmarks" OFF)
 option(WARPJUDGE_WERROR "Treat compiler warnings as errors" OFF)
-option(WARPJUDGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(WARPJUDGE_SANITIZE "Also build and test under ASan and UBSan, in sanitized/" OFF)
 option(WARPJUDGE_FUZZ "Build the libFuzzer targets; needs Clang, see scripts/fuzz" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -24,12 +24,11 @@ endif()
 if(WARPJUDGE_WERROR)
   add_compile_options(-Werror)
 endif()
-if(WARPJUDGE_SANITIZE)
-  add_compile_definitions(WARPJUDGE_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
-endif()
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 if(WARPJUDGE_FUZZ)
+  add_compile_definitions(WARPJUDGE_SANITIZE)
+  add_compile_options(${sanitizers})
+  add_link_options(${sanitizers})
   add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
 endif()
 
@@ -52,17 +51,21 @@ if(WARPJUDGE_FUZZ)
   # No target reaches the command line, which is slow to compile.
   list(FILTER sources EXCLUDE REGEX /harness/cli/)
 endif()
-add_library(warpjudge STATIC ${sources})
-target_include_directories(warpjudge PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(warpjudge SYSTEM PUBLIC ${CUDAToolkit_ROOT}/include)
-target_link_libraries(warpjudge
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
-  PRIVATE CLI11::CLI11 ${SECCOMP_LIBRARY})
+function(add_harness name)
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${name} SYSTEM PUBLIC ${CUDAToolkit_ROOT}/include)
+  target_link_libraries(${name}
+    PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
+    PRIVATE CLI11::CLI11 ${SECCOMP_LIBRARY})
+endfunction()
+add_harness(warpjudge)
 set_source_files_properties(harness/base/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "WARPJUDGE_VERSION=\"${PROJECT_VERSION}\";WARPJUDGE_TOOLKIT=\"${CUDAToolkit_ROOT}\"")
 # The emulator's loops over a warp's lanes must become vector code.
 file(GLOB_RECURSE emulator_sources harness/emulator/*.cpp)
-set(emulator_option $<$<NOT:$<CONFIG:Debug>>:-O3>)
+set(is_sanitized $<STREQUAL:$<TARGET_PROPERTY:NAME>,warpjudge_sanitized>)
+set(emulator_option $<$<NOT:$<OR:$<CONFIG:Debug>,${is_sanitized}>>:-O3>)
 if(WARPJUDGE_FUZZ)
   # Tracing each lane's comparisons would take a third of the PTX target's time.
   set(emulator_option -fno-sanitize-coverage=trace-cmp)
@@ -72,6 +75,9 @@ set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
 
 add_executable(runner runner.cpp)
 target_link_libraries(runner PRIVATE warpjudge)
+if(WARPJUDGE_SANITIZE AND NOT WARPJUDGE_FUZZ)
+  include(cmake/sanitized.cmake)
+endif()
 
 if(WARPJUDGE_TESTS)
   enable_testing()

@@ -1,0 +1,22 @@
+# A second harness and runner, in sanitized/. The tests link their own objects against both.
+
+set(sanitized_folder ${PROJECT_BINARY_DIR}/sanitized)
+file(MAKE_DIRECTORY ${sanitized_folder})
+file(CREATE_LINK ../share ${sanitized_folder}/share SYMBOLIC)
+
+add_harness(warpjudge_sanitized)
+# With the sanitizers, -O1 takes three times as long to compile.
+target_compile_options(warpjudge_sanitized PRIVATE ${sanitizers} -Og)
+target_compile_definitions(warpjudge_sanitized PRIVATE WARPJUDGE_SANITIZE)
+target_link_options(warpjudge_sanitized INTERFACE ${sanitizers})
+# clang-tidy would check each file twice.
+set_target_properties(warpjudge_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+function(add_sanitized_program name)
+  add_executable(sanitized_${name} ${ARGN})
+  target_link_libraries(sanitized_${name} PRIVATE warpjudge_sanitized)
+  set_target_properties(sanitized_${name} PROPERTIES
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${sanitized_folder} EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+add_sanitized_program(runner runner.cpp)
