@@ -8,6 +8,8 @@ namespace warpjudge::limits {
 
 /// The source file and the headers beside it, together.
 constexpr std::size_t source_bytes = std::size_t{1} << 20;
+/// The most that any time limit may be.
+constexpr double run_seconds = 3600;
 /// Of CPU time, unless --compile-limit says otherwise.
 constexpr double compile_seconds = 60;
 constexpr std::uint64_t compile_memory_bytes = std::uint64_t{2} << 30;

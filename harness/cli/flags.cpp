@@ -12,8 +12,6 @@
 namespace warpjudge {
 namespace {
 
-constexpr double max_time_limit_seconds = 3600;
-
 Error bad_value(std::string_view flag, std::string_view value, std::string_view wanted) {
   return {Verdict::invalid_request,
           fmt::format("{}: {} is not {}", flag, in_quotes(value), wanted)};
@@ -34,7 +32,7 @@ Dim3 read_block(const std::string& text) {
 
 double read_seconds(std::string_view flag, const std::string& text) {
   const double seconds = parse_number<double>(text).value_or(0);
-  if (seconds > 0 && seconds <= max_time_limit_seconds) return seconds;
+  if (seconds > 0 && seconds <= limits::run_seconds) return seconds;
   throw bad_value(flag, text, "a number of seconds above 0 and up to 3600");
 }
 

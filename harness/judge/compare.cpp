@@ -1,6 +1,7 @@
 #include "harness/judge/compare.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "harness/judge/kernels/tolerance.cuh"
@@ -21,6 +22,14 @@ bool is_poison(const Array& array, std::size_t index) {
   const std::size_t size = size_of(array.type);
   const auto start = array.bytes.begin() + index * size;
   return std::count(start, start + size, std::byte{poison(array.type)}) == std::ptrdiff_t(size);
+}
+
+/// Expected values are doubles, and may be too large for the output's type.
+bool overflows_to(double got, double expected, NumberType type) {
+  if (!std::isinf(got)) return false;
+  Array rounded{type};
+  rounded.push_back(expected);
+  return rounded.at(0) == got;
 }
 
 }  // namespace
@@ -45,6 +54,7 @@ bool compare(const Argument& argument, Comparison& comparison) {
       // Poison is NaN, but must not pass where NaN is the answer.
       passes = is_within(value, expected, scale, tolerance.absolute, tolerance.relative) &&
                (value == value || !starts_poisoned || !is_poison(got, i));
+      passes = passes || overflows_to(value, expected, got.type);
     }
     if (passes) continue;
     all_right = false;

@@ -42,11 +42,11 @@ bool is_fault(Verdict verdict) { return verdict > Verdict::data_race; }
 
 Examiner::Examiner(Venue& venue, const Plan& plan, const ProblemKernels& kernels)
     : venue_(venue), plan_(plan) {
-  auto [device, is_gpu] = venue.open_judge_device();
-  is_judge_on_gpu_ = is_gpu;
-  has_shared_buffers_ = is_gpu == venue.is_gpu() && !venue.forces_copies();
+  JudgeDevice judge = venue.open_judge_device();
+  is_judge_on_gpu_ = judge.is_gpu;
+  has_shared_buffers_ = judge.is_gpu == venue.is_gpu() && !venue.forces_copies();
   turn_ = venue.take_turn();
-  oracle_.emplace(std::move(device), is_gpu, kernels);
+  oracle_.emplace(std::move(judge), kernels);
 }
 
 void Examiner::stage(std::size_t index, bool for_estimate) {

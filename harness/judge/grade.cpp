@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <future>
 #include <random>
@@ -105,6 +106,13 @@ void try_other_signatures(Machine& machine, const Problem& problem, const Plan& 
   }
 }
 
+/// A problem's time limit suits its own tests. On the emulator a larger --size needs more.
+void allow_for_size(Plan& plan) {
+  const double scaled = std::floor(size_against_tests(plan)) * plan.time_limit_seconds;
+  plan.time_limit_seconds =
+      std::max(plan.time_limit_seconds, std::min(scaled, limits::run_seconds));
+}
+
 void grade_into(Report& report, const Submission& submission, const Options& options) {
   // All that is slow to start starts now, side by side: the compiler, the contexts, and NVRTC.
   Compiler compiler(options.device.sandbox, options.compile_limit_seconds);
@@ -136,6 +144,7 @@ void grade_into(Report& report, const Submission& submission, const Options& opt
   const std::uint64_t seed = options.seed.value_or(problem->seed.value_or(draw_seed()));
   if (options.seed || !problem->seed) report.seed = seed;
   Plan plan = make_plan(*problem, fits.front(), program, card, options, seed);
+  if (!options.time_limit_seconds && !machine.venue().is_gpu()) allow_for_size(plan);
   // A pinned seed may be public, and then so would be the answer to every sample.
   if (!report.seed) plan.timing_seed = draw_seed();
   run_exam(machine, plan, true, report);

@@ -47,12 +47,12 @@ const Card& Venue::card() {
   return *card_;
 }
 
-Venue::JudgeDevice Venue::open_now() const {
+JudgeDevice Venue::open_now() const {
   if (is_gpu()) {
     gpu_card(options_.gpu_index);
     if (options_.fallback != Fallback::exclusive && !is_exclusive(options_.gpu_index)) {
       try {
-        return {open_gpu({options_.gpu_index, choice_.fallback}), true};
+        return {.device = open_gpu({options_.gpu_index, choice_.fallback}), .is_gpu = true};
       } catch (const Error& error) {
         throw GpuUnusable(error.what());
       }
@@ -62,10 +62,13 @@ Venue::JudgeDevice Venue::open_now() const {
                   "the GPU takes only one process, so the judge needs the emulator, which is off");
     }
   }
-  return {open_emulator({.checks = false, .card_profile = options_.card_profile}), false};
+  JudgeDevice judge;
+  judge.device = open_emulator(
+      {.checks = false, .meter = judge.meter.get(), .card_profile = options_.card_profile});
+  return judge;
 }
 
-Venue::JudgeDevice Venue::open_judge_device() {
+JudgeDevice Venue::open_judge_device() {
   return first_device_.valid() ? first_device_.get() : open_now();
 }
 

@@ -9,6 +9,7 @@
 #include "harness/device/device.hpp"
 #include "harness/gpu/monitor.hpp"
 #include "harness/gpu/turn.hpp"
+#include "harness/judge/judge_device.hpp"
 #include "harness/judge/options.hpp"
 #include "harness/worker/worker.hpp"
 
@@ -32,10 +33,6 @@ class Venue {
   /// A GPU's own, or the one that the emulator stands in for. Throws if there is no such GPU.
   const Card& card();
 
-  struct JudgeDevice {
-    std::unique_ptr<Device> device;
-    bool is_gpu = false;
-  };
   JudgeDevice open_judge_device();
   std::unique_ptr<Worker> start_worker();
   /// Those of its workers.

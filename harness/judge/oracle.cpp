@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "harness/base/error.hpp"
@@ -27,6 +28,11 @@ std::uint64_t key_for(const Draw& draw, std::size_t argument) {
 }
 
 [[noreturn]] void blame_problem(const Finding& fault) {
+  if (fault.verdict == Verdict::time_limit) {
+    throw Error(Verdict::invalid_problem,
+                "the problem's reference, scale or data takes far too long. Look for a loop that "
+                "never ends");
+  }
   throw Error(
       fault.verdict == Verdict::unsupported ? Verdict::judge_error : Verdict::invalid_problem,
       fmt::format("the problem's reference, scale or data failed: {}", fault.message));
@@ -34,13 +40,14 @@ std::uint64_t key_for(const Draw& draw, std::size_t argument) {
 
 }  // namespace
 
-Oracle::Oracle(std::unique_ptr<Device> device, bool is_gpu, const ProblemKernels& kernels)
-    : device_(std::move(device)),
-      is_gpu_(is_gpu),
+Oracle::Oracle(JudgeDevice judge, const ProblemKernels& kernels)
+    : meter_(std::move(judge.meter)),
+      device_(std::move(judge.device)),
+      is_gpu_(judge.is_gpu),
       kernels_(kernels),
       module_(device_->load(kernels.image)),
       wrong_count_(allocate({"the judge's counter", sizeof(unsigned)})) {
-  if (kernels.reference) reference_.emplace(*device_, *kernels.reference, unlimited_);
+  if (kernels.reference) reference_.emplace(*device_, *kernels.reference, *meter_);
 }
 
 const Argument& Oracle::argument(const Buffer& buffer) const {
@@ -62,6 +69,7 @@ void Oracle::stage(const Case& of_case, bool for_estimate) {
     }
   }
   case_ = &of_case;
+  renew_allowance();
   for_estimate_ = for_estimate;
   slots_.clear();
   for (std::size_t i = 0; i < of_case.values.size(); ++i) {
@@ -94,6 +102,13 @@ void Oracle::stage(const Case& of_case, bool for_estimate) {
   }
 }
 
+/// Far above what a reference needs, so that only one that never ends reaches it.
+void Oracle::renew_allowance() {
+  const double units = 2 * WorkMeter::units_per_second + 5000 * static_cast<double>(case_->bytes) +
+                       10 * case_->operations.value_or(0);
+  *meter_ = {.limit = static_cast<std::uint64_t>(std::clamp(units, 1.0, 1e18))};
+}
+
 void Oracle::prepare(const Draw& draw) {
   for (const Buffer& buffer : buffers_) fill(buffer, draw);
   if (!for_estimate_) expect();
@@ -117,6 +132,7 @@ void Oracle::fill(const Buffer& buffer, const Draw& draw) {
 }
 
 void Oracle::expect() {
+  renew_allowance();
   const auto is_computed = [this](const Buffer& buffer) {
     return buffer.expected != 0 && !case_->values[buffer.argument].expected;
   };

@@ -6,6 +6,7 @@
 
 #include "harness/device/device.hpp"
 #include "harness/judge/compare.hpp"
+#include "harness/judge/judge_device.hpp"
 #include "harness/judge/problem_kernels.hpp"
 #include "harness/worker/protocol.hpp"
 
@@ -39,7 +40,7 @@ class Oracle {
   };
 
   /// The kernels must outlive it.
-  Oracle(std::unique_ptr<Device> device, bool is_gpu, const ProblemKernels& kernels);
+  Oracle(JudgeDevice judge, const ProblemKernels& kernels);
 
   /// Allocates a case's buffers in place of the last one's. The case must outlive their use. For an
   /// estimate, a large generated array holds only its first part, which the emulator repeats.
@@ -69,12 +70,13 @@ class Oracle {
   bool is_right_on_device(const Buffer& buffer);
   Array read(Address address, NumberType type, std::uint64_t count);
   void wait();
+  void renew_allowance();
 
+  std::unique_ptr<WorkMeter> meter_;
   std::unique_ptr<Device> device_;
   bool is_gpu_;
   const ProblemKernels& kernels_;
   ModuleId module_;
-  WorkMeter unlimited_;
   std::optional<Solution> reference_;
   Address wrong_count_ = 0;
 

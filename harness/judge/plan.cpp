@@ -34,6 +34,18 @@ std::vector<Size> Plan::sizes(std::size_t index) const {
   return sizes;
 }
 
+double size_against_tests(const Plan& plan) {
+  double bytes = 0;
+  double operations = 0;
+  for (const Case& test : plan.signature().tests) {
+    bytes += static_cast<double>(test.bytes);
+    operations += test.operations.value_or(0);
+  }
+  const Case& first = plan.cases.front();
+  return std::max(static_cast<double>(first.bytes) / std::max(bytes, 1.0),
+                  first.operations.value_or(0) / std::max(operations, 1.0));
+}
+
 Plan make_plan(const Problem& problem, const Fit& fit, const Program& program, const Card& card,
                const Options& options, std::uint64_t seed) {
   const Signature& signature = *fit.signature;

@@ -32,6 +32,9 @@ struct Plan {
   std::vector<Size> sizes(std::size_t index) const;
 };
 
+/// How many times the work of all the problem's tests the first case is, by bytes or operations.
+double size_against_tests(const Plan& plan);
+
 Plan make_plan(const Problem& problem, const Fit& fit, const Program& program, const Card& card,
                const Options& options, std::uint64_t seed);
 

@@ -27,13 +27,13 @@ std::string grading_of(Signature signature) {
 std::vector<Claim> prove_signature(Venue& venue, const Signature& signature, std::uint64_t seed) {
   std::vector<Claim> claims = prove_sizes(signature);
   try {
-    auto [device, is_gpu] = venue.open_judge_device();
+    JudgeDevice judge = venue.open_judge_device();
     std::vector<Case> cases = signature.tests;
     cases.insert(cases.end(), signature.benchmarks.begin(), signature.benchmarks.end());
     const ProblemKernels kernels(signature, cases, venue.card());
-    if (!is_gpu) cases.resize(signature.tests.size());
+    if (!judge.is_gpu) cases.resize(signature.tests.size());
     const std::unique_ptr<Turn> turn = venue.take_turn();
-    Oracle oracle(std::move(device), is_gpu, kernels);
+    Oracle oracle(std::move(judge), kernels);
     for (Claim& claim : prove_answers(oracle, signature, cases, seed)) {
       claims.push_back(std::move(claim));
     }

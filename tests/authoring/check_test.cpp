@@ -48,6 +48,13 @@ TEST_F(Check, FindsAReferenceThatDoesNotCompileOrStrays) {
   EXPECT_TRUE(says(faults_with(R"("reference": "input[i + 1]")"), "fails code: "));
 }
 
+TEST_F(Check, FindsAReferenceThatNeverEnds) {
+  EXPECT_TRUE(
+      says(faults_with(
+               R"("reference": "double s = 0; for (int n = 0; n < N;) s += input[n]; return s;")"),
+           "Look for a loop that never ends"));
+}
+
 TEST_F(Check, FindsAReferenceThatDisagreesWithALiteral) {
   EXPECT_TRUE(says(faults_with(R"("reference": "input[i] + factor")"),
                    "the reference gives output[0] = 3, but the case states 2"));

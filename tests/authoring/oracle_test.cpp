@@ -28,8 +28,7 @@ class Oracles : public OnEachDevice {
     const Signature& signature = problem.signatures.front();
     Venue venue({.kind = kind}, kind == DeviceOptions::Kind::gpu);
     const ProblemKernels kernels(signature, signature.tests, venue.card());
-    auto [device, is_gpu] = venue.open_judge_device();
-    Oracle oracle(std::move(device), is_gpu, kernels);
+    Oracle oracle(venue.open_judge_device(), kernels);
     std::vector<Sheet> sheets;
     for (const Case& test : signature.tests) {
       oracle.stage(test);

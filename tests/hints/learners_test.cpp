@@ -166,6 +166,15 @@ TEST(Bounds, AreNotNamedWhereAThreadMayOwnARowOrAPair) {
   EXPECT_TRUE(hint("reverse", "unchecked_pairs.cu").ends_with("has no work of its own."));
 }
 
+TEST(MissingAtomic, IsNamedThoughEveryLaneStoresTheSameValue) {
+  const Report report = testing::grade_source(
+      "__global__ void k(const int* in, int* out, int n, int key) {"
+      "  const int i = blockIdx.x * 256 + threadIdx.x; if (i < n && in[i] == key) out[0]++; }",
+      {.problem = "count", .device = {.kind = DeviceOptions::Kind::emulator}, .seed = 1});
+  ASSERT_TRUE(testing::has_verdict(report, wrong_answer));
+  EXPECT_TRUE(contains(explanation(report), "use an atomic")) << report.summary;
+}
+
 class LikelyCause : public testing::OnEachDevice {};
 
 TEST_P(LikelyCause, EndsTheSummaryAndLeavesItsWitnessesSkipped) {

@@ -61,6 +61,28 @@ TEST_P(Grade, ASeedGivesTheSameDataEverywhere) {
   EXPECT_NE(grade_variant(options, {}).seed, grade_variant(options, {}).seed);
 }
 
+TEST_P(Grade, AnAnswerTooLargeForItsTypeIsAnInfinity) {
+  Options options = hadamard_on(GetParam());
+  options.input = "A = [[1e30, -1e30]], B = [[1e30, 1e30]]";
+  const std::string kernel =
+      "__global__ void k(const float* A, const float* B, float* C, int M, int N) {"
+      "  const int i = threadIdx.y * 16 + threadIdx.x; if (i < N) C[i] = SIGN A[i] * B[i]; }";
+  options.defines = {"SIGN=+"};
+  EXPECT_TRUE(has_verdict(grade_source(kernel, options), Verdict::accepted));
+  options.defines = {"SIGN=-"};
+  EXPECT_TRUE(has_verdict(grade_source(kernel, options), Verdict::wrong_answer));
+}
+
+TEST(Sizes, ALargeOneRaisesTheEmulatorsTimeLimitUnlessThatIsGiven) {
+  const ScratchFolder folder;
+  Options options = hadamard_on(DeviceOptions::Kind::emulator, "300x300");
+  options.problem = folder.write("p.json", R"({"reference": "A[i * N + j] * B[i * N + j]",
+      "limits": {"time_seconds": 0.001}, "tests": [{"M": 4, "N": 4}]})");
+  EXPECT_TRUE(has_verdict(grade_variant(options, {}), Verdict::accepted));
+  options.time_limit_seconds = 0.001;
+  EXPECT_TRUE(has_verdict(grade_variant(options, {}), Verdict::time_limit));
+}
+
 TEST_P(Grade, PointsGoOnPastAFault) {
   const Options options{.problem = test_path("judge/data/points.json"),
                         .device = {.kind = GetParam(), .allow_emulator = !is_gpu()}};

@@ -32,10 +32,11 @@ bool WordCheck::is_published(Record earlier, Role role) const {
 bool WordCheck::changes_nothing(unsigned lane, Record earlier) const {
   const std::size_t bytes = access_.instruction.memory.bytes;
   const std::byte* before = access_.data + access_.offsets[lane];
-  // What a lower lane of this very instruction stores is not in memory yet.
+  // What a lower lane of this very instruction stores is not in memory yet. Against that lane's
+  // read, as in `count[0]++`, it is still a change.
   const unsigned other = earlier.thread() - first_.thread();
-  if (other < lane && (access_.lanes & bit(other)) != 0 && earlier.epoch() == first_.epoch() &&
-      access_.offsets[other] == access_.offsets[lane]) {
+  if (is_write(role_of(earlier)) && other < lane && (access_.lanes & bit(other)) != 0 &&
+      earlier.epoch() == first_.epoch() && access_.offsets[other] == access_.offsets[lane]) {
     before = access_.values + other * bytes;
   }
   return std::memcmp(before, access_.values + lane * bytes, bytes) == 0;

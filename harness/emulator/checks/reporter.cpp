@@ -55,7 +55,7 @@ void Reporter::describe_conflict(Hazard hazard, const Access& access, unsigned l
   };
   if (hazard == Hazard::same_value) {
     found(Verdict::accepted, "same_value_write", " with the same value",
-          "One thread would be enough.");
+          "To set it, one thread is enough. To update it, use an atomic such as atomicAdd.");
   } else if (hazard == Hazard::volatile_conflict) {
     const bool is_one_warp = earlier.thread() / warp_size == access.warp.index;
     found(Verdict::accepted, "volatile_conflict", ", with only volatile to order them",

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/device/device.hpp"
+#include "harness/emulator/work_meter.hpp"
+
+namespace warpjudge {
+
+/// Where the judge does its own work.
+struct JudgeDevice {
+  /// Charged for a reference's host code, and for all work if the device is the emulator.
+  std::unique_ptr<WorkMeter> meter = std::make_unique<WorkMeter>();
+  std::unique_ptr<Device> device;
+  bool is_gpu = false;
+};
+
+}  // namespace warpjudge
