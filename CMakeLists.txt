@@ -17,6 +17,8 @@ set(CMAKE_CXX_FLAGS_RELEASE -O2)
 
 # The emulator's results must not depend on whether the host compiler fuses a * b + c.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+# Without these its loops over a warp's lanes cannot become vector code.
+add_compile_options(-fno-math-errno -fno-trapping-math)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   # GCC 12 raises this falsely inside std::string itself.
   add_compile_options(-Wno-restrict)
@@ -29,6 +31,7 @@ if(WARPJUDGE_FUZZ)
   add_compile_definitions(WARPJUDGE_SANITIZE)
   add_compile_options(${sanitizers})
   add_link_options(${sanitizers})
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
   add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
 endif()
 
@@ -51,6 +54,8 @@ if(WARPJUDGE_FUZZ)
   # No target reaches the command line, which is slow to compile.
   list(FILTER sources EXCLUDE REGEX /harness/cli/)
 endif()
+set(common_headers <algorithm> <array> <cmath> <filesystem> <fmt/format.h> <functional> <map>
+  <memory> <optional> <set> <span> <string> <vector>)
 function(add_harness name)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
@@ -58,11 +63,11 @@ function(add_harness name)
   target_link_libraries(${name}
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
     PRIVATE CLI11::CLI11 ${SECCOMP_LIBRARY})
+  target_precompile_headers(${name} PRIVATE ${common_headers})
 endfunction()
 add_harness(warpjudge)
 set_source_files_properties(harness/base/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "WARPJUDGE_VERSION=\"${PROJECT_VERSION}\";WARPJUDGE_TOOLKIT=\"${CUDAToolkit_ROOT}\"")
-# The emulator's loops over a warp's lanes must become vector code.
 file(GLOB_RECURSE emulator_sources harness/emulator/*.cpp)
 set(is_sanitized $<STREQUAL:$<TARGET_PROPERTY:NAME>,warpjudge_sanitized>)
 set(emulator_option $<$<NOT:$<OR:$<CONFIG:Debug>,${is_sanitized}>>:-O3>)
@@ -70,8 +75,7 @@ if(WARPJUDGE_FUZZ)
   # Tracing each lane's comparisons would take a third of the PTX target's time.
   set(emulator_option -fno-sanitize-coverage=trace-cmp)
 endif()
-set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
-  "${emulator_option};-fno-math-errno;-fno-trapping-math")
+set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS ${emulator_option})
 
 add_executable(runner runner.cpp)
 target_link_libraries(runner PRIVATE warpjudge)

@@ -13,7 +13,7 @@ target_link_options(warpjudge_sanitized INTERFACE ${sanitizers})
 set_target_properties(warpjudge_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 function(add_sanitized_program name)
-  add_executable(sanitized_${name} ${ARGN})
+  add_executable(sanitized_${name} ${ARGN} ${PROJECT_SOURCE_DIR}/tests/sanitizer_options.cpp)
   target_link_libraries(sanitized_${name} PRIVATE warpjudge_sanitized)
   set_target_properties(sanitized_${name} PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${sanitized_folder} EXPORT_COMPILE_COMMANDS OFF)

@@ -4,6 +4,8 @@ find_package(GTest REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC warpjudge GTest::gtest GTest::gtest_main)
+target_compile_options(test_support PRIVATE -O0)
+target_precompile_headers(test_support PRIVATE ${common_headers} <gmock/gmock.h> <gtest/gtest.h>)
 
 # The differential test's kernels hold every instruction, so they seed the PTX target.
 set(ptx_seeds differential/suite.cpp differential/table.cpp differential/values.cpp)
@@ -21,6 +23,7 @@ foreach(folder ${folders})
   add_library(${folder}_objects OBJECT ${sources})
   target_link_libraries(${folder}_objects PRIVATE test_support)
   target_compile_options(${folder}_objects PRIVATE -O0)
+  target_precompile_headers(${folder}_objects REUSE_FROM test_support)
   set(objects $<TARGET_OBJECTS:${folder}_objects>)
 
   add_executable(${folder}_test ${objects})

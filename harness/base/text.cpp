@@ -119,7 +119,7 @@ std::string valid_utf8(std::string_view bytes) {
 std::string with_commas(long long number) {
   std::string text = fmt::to_string(number);
   const int first_digit = number < 0 ? 1 : 0;
-  for (int i = static_cast<int>(text.size()) - 3; i > first_digit; i -= 3) text.insert(i, ",");
+  for (int i = static_cast<int>(text.size()) - 3; i > first_digit; i -= 3) text.insert(i, 1, ',');
   return text;
 }
 

@@ -33,7 +33,9 @@ bool is_possible(const Finding& finding) {
 }  // namespace
 
 void shorten(std::string& text) {
-  if (text.size() > limits::message_bytes) text = text.substr(0, limits::message_bytes) + "…";
+  if (text.size() <= limits::message_bytes) return;
+  text.resize(limits::message_bytes);
+  text += "…";
 }
 
 void vet(std::vector<Finding>& findings, std::initializer_list<Verdict> verdicts) {

@@ -1,0 +1,11 @@
+// Linked into each sanitized program, because a child process gets no environment to read them from.
+
+/// NVRTC allocates so often that long stacks and a large quarantine would slow every test.
+extern "C" const char* __asan_default_options() {
+  return "malloc_context_size=4:quarantine_size_mb=16";
+}
+
+/// NVIDIA's libraries keep some memory to the end.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:libnvJitLink\nleak:libnvrtc\nleak:libcuda\n";
+}
