@@ -63,6 +63,8 @@ function(add_harness name)
   target_link_libraries(${name}
     PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
     PRIVATE CLI11::CLI11 ${SECCOMP_LIBRARY})
+  # In this order, libsupc++ gives only the demangler's entry that the shared library hides.
+  target_link_libraries(${name} PRIVATE stdc++ supc++)
   target_precompile_headers(${name} PRIVATE ${common_headers})
 endfunction()
 add_harness(warpjudge)

@@ -1,14 +1,32 @@
 #include "harness/compile/names.hpp"
 
-#include <cxxabi.h>
-
-#include <cstdlib>
-#include <memory>
+#include <stdexcept>
 
 #include "harness/base/strings.hpp"
 
+/// From libsupc++. Unlike __cxa_demangle it allocates nothing, and gives its output in pieces.
+extern "C" int __gcclibcxx_demangle_callback(const char* symbol,
+                                             void (*take)(const char*, std::size_t, void*),
+                                             void* context);
+
 namespace warpjudge {
 namespace {
+
+constexpr std::size_t max_name_bytes = 64 << 10;
+
+/// Or the symbol itself. A submission chooses its symbols, and 300 bytes can stand for gigabytes.
+std::string demangled(const std::string& symbol) {
+  const auto take = [](const char* piece, std::size_t size, void* context) {
+    if (static_cast<std::string*>(context)->append(piece, size).size() > max_name_bytes)
+      throw std::length_error("name");
+  };
+  try {
+    std::string name;
+    return __gcclibcxx_demangle_callback(symbol.c_str(), take, &name) == 0 ? name : symbol;
+  } catch (const std::length_error&) {
+    return symbol;
+  }
+}
 
 void erase_each(std::string& text, std::string_view open, std::string_view close) {
   for (std::size_t start = 0; (start = text.find(open, start)) != std::string::npos;) {
@@ -22,9 +40,7 @@ void erase_each(std::string& text, std::string_view open, std::string_view close
 
 std::string source_name(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return without_host_prefix(symbol);
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  std::string name = demangled ? demangled.get() : symbol;
+  std::string name = demangled(symbol);
   erase_each(name, "[abi:", "]");
   erase_each(name, "_INTERNAL_", "::");
   return without_host_prefix(name);

@@ -155,6 +155,16 @@ TEST(Libraries, AMisspeltHeaderHasNoStandIn) {
 TEST(Names, AreTheSameInBothPasses) {
   EXPECT_EQ(source_name("_ZN34_INTERNAL_00000000_4_c_cu_6e154ed43sdvB3devE"), "sdv");
   EXPECT_EQ(short_name("_Z6reduceILi256EEvPf"), "reduce<256>");
+  // Each parameter is a pair of the one before.
+  std::string doubling = "_Z1f1A1PIS_S_E";
+  EXPECT_EQ(source_name(doubling), "f(A, P<A, A>)");
+  for (const char last : std::string_view("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
+    doubling += std::string("S0_IS") + last + "_S" + last + "_E";
+    if (last == '1') {
+      EXPECT_EQ(source_name(doubling), "f(A, P<A, A>, P<P<A, A>, P<A, A> >)");
+    }
+  }
+  EXPECT_EQ(source_name(doubling), doubling);
   EXPECT_EQ(without_host_prefix("__host_cudaFree in a __host__ function"),
             "cudaFree in a __host__ function");
 }
