@@ -1,4 +1,4 @@
-// Linked into each sanitized program, because a child process gets no environment to read them from.
+// Linked into each sanitized program, since a child has no environment to read them from.
 
 /// NVRTC allocates so often that long stacks and a large quarantine would slow every test.
 extern "C" const char* __asan_default_options() {
