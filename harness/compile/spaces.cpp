@@ -26,7 +26,8 @@ bool is_intrinsic(const std::string& name) {
   const bool is_conversion = contains(name, "half") || contains(name, "bfloat") ||
                              name.starts_with("__h") || name.starts_with("__nv_");
   const bool is_library = name.starts_with("__is") || name == "__assertfail" ||
-                          name.starts_with("__finite") || name.starts_with("__signbit");
+                          name.starts_with("__finite") || name.starts_with("__signbit") ||
+                          name.starts_with("__local_static");
   return name.starts_with("atomic") || (name.starts_with("__") && !is_conversion && !is_library);
 }
 
