@@ -73,8 +73,7 @@ int list(const Arguments& arguments) {
   parser.parse(arguments);
   const std::vector<std::string> files = problem_files(folder);
   std::vector<Problem> problems(files.size());
-  std::ranges::transform(files, problems.begin(),
-                         [](const std::string& file) { return load_problem(file); });
+  std::ranges::transform(files, problems.begin(), load_problem);
   destination.open(files);
   destination.write(destination.is_json() ? write_json(problems) : write_text(problems));
   return 0;

@@ -12,8 +12,6 @@ namespace warpjudge {
 
 using namespace emulator;
 
-namespace {}  // namespace
-
 class HostThread::Implementation {
  public:
   Implementation(const ptx::Module& source, HostEnvironment& environment, WorkMeter& meter)

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "harness/base/file_descriptor.hpp"
+#include "harness/base/shape.hpp"
 
 namespace warpjudge::emulator {
 
@@ -48,9 +49,5 @@ class Pages {
   void* mapping_ = nullptr;
   std::size_t mapped_bytes_ = 0;
 };
-
-constexpr std::uint64_t round_up(std::uint64_t number, std::uint64_t step) {
-  return (number + step - 1) / step * step;
-}
 
 }  // namespace warpjudge::emulator

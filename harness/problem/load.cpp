@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "harness/base/error.hpp"
+#include "harness/base/limits.hpp"
 #include "harness/base/text.hpp"
 #include "harness/problem/hash.hpp"
 #include "harness/problem/read_arguments.hpp"
@@ -58,7 +59,7 @@ Problem read_names(const Fields& fields, const std::string& path) {
 void read_limits(const Node& node, Problem& problem) {
   const Fields fields(node, {"time_seconds", "memory_mib"});
   if (const auto time = fields.find("time_seconds")) {
-    problem.time_limit_seconds = time->number_in(0.001, 3600);
+    problem.time_limit_seconds = time->number_in(0.001, limits::run_seconds);
   }
   if (const auto memory = fields.find("memory_mib")) {
     problem.memory_limit_bytes = memory->integer_in(0, 1 << 20) << 20;
@@ -79,10 +80,10 @@ FileReader files_in(const std::string& folder) {
 }
 
 Problem load_problem(const std::string& path) {
-  return load_problem(path, read_bytes(path), files_in(std::filesystem::path(path).parent_path()));
+  return parse_problem(path, read_bytes(path), files_in(std::filesystem::path(path).parent_path()));
 }
 
-Problem load_problem(const std::string& path, std::string_view bytes, const FileReader& files) {
+Problem parse_problem(const std::string& path, std::string_view bytes, const FileReader& files) {
   const Document document(path, bytes, Verdict::invalid_problem);
   const Fields fields = top_fields(document.root());
   Problem problem = read_names(fields, path);

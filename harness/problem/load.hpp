@@ -19,7 +19,7 @@ FileReader files_in(const std::string& folder);
 Problem load_problem(const std::string& path);
 
 /// The same from the bytes of the file at `path`, which is not opened.
-Problem load_problem(const std::string& path, std::string_view bytes, const FileReader& files);
+Problem parse_problem(const std::string& path, std::string_view bytes, const FileReader& files);
 
 /// A problem's name and aliases, without the work of reading its cases. Throws invalid_problem.
 std::vector<std::string> load_problem_names(const std::string& path);

@@ -71,10 +71,7 @@ TimedRig::Outcome TimedRig::time(const std::string& kernel, Dim3 grid, Dim3 bloc
 }
 
 int TimedRig::line_of(const std::string& mark) const {
-  const std::string text = source_of(file_).text;
-  const std::size_t at = text.find("// " + mark + "\n");
-  if (at == std::string::npos) throw std::runtime_error("no line is marked " + mark);
-  return 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'));
+  return marked_line(source_of(file_).text, mark);
 }
 
 std::string kinds_and_lines(const std::vector<Finding>& findings) {

@@ -94,7 +94,7 @@ void try_custom_case(const Signature& signature, const std::string& text) {
 
 Verdict run_problem(std::string_view bytes) {
   const std::size_t mark = bytes.find(case_mark);
-  const Problem problem = load_problem("p.json", bytes.substr(0, mark), imaginary_file);
+  const Problem problem = parse_problem("p.json", bytes.substr(0, mark), imaginary_file);
   for (const Signature& signature : problem.signatures) {
     for (const Case& test : signature.tests) check_case(signature, test);
     for (const Case& test : signature.benchmarks) check_case(signature, test);

@@ -32,10 +32,7 @@ const std::string& ptx_of(const std::string& file, const std::string& option) {
 }
 
 int line_of(const std::string& file, const std::string& mark) {
-  const std::string source = source_of(file);
-  const std::size_t at = source.find("// " + mark + "\n");
-  if (at == std::string::npos) throw std::runtime_error("no line is marked " + mark);
-  return 1 + static_cast<int>(std::ranges::count(source.substr(0, at), '\n'));
+  return marked_line(source_of(file), mark);
 }
 
 std::string describe(const std::vector<Finding>& findings) {
