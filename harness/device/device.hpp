@@ -12,6 +12,7 @@
 #include "harness/base/system/file_descriptor.hpp"
 #include "harness/compile/image.hpp"
 #include "harness/device/card.hpp"
+#include "harness/device/variation.hpp"
 
 namespace warpjudge {
 
@@ -34,6 +35,8 @@ struct BufferSpec {
   bool shareable = false;
   /// Native host code will map memory at the same address, so it must be one that a process has.
   bool mapped_on_host = false;
+  /// Threads may race on it, so long as the answer is right in any order.
+  bool allows_races = false;
 };
 
 struct Symbol {
@@ -51,6 +54,18 @@ struct Launch {
   std::uint32_t shared_bytes = 0;
   /// Each parameter at the next multiple of its alignment.
   std::vector<std::byte> parameters;
+};
+
+/// A stretch of one buffer or variable that one line of a kernel used in one way.
+struct Touch {
+  /// An update is an atomic access of the whole device's scope, which races with no other.
+  enum class Kind : std::uint8_t { read, write, update };
+
+  Address start = 0;
+  std::uint64_t bytes = 0;
+  Kind kind = Kind::read;
+  /// It lasts as long as the kernel's module.
+  const Place* place = nullptr;
 };
 
 /// Where kernels run: a GPU or the emulator. All work happens in the order it was asked for.
@@ -100,6 +115,12 @@ class Device {
   virtual std::optional<Symbol> symbol(ModuleId module, const std::string& name) = 0;
 
   virtual void launch(const Launch& launch) = 0;
+  /// All that the last launch used of memory that can change, on a device that keeps track.
+  virtual std::vector<Touch> touched() const { return {}; }
+  /// How later launches are run, on a device that has a choice.
+  virtual void vary(const Variation& /*variation*/) {}
+  /// Where a launch since the last call did what another order of its threads could change.
+  virtual std::optional<Place> take_order_dependence() { return std::nullopt; }
   /// Waits for all work. False after a fault.
   virtual bool synchronize() = 0;
 

@@ -42,6 +42,9 @@ constexpr std::uint64_t checked_words(std::uint32_t lanes, std::uint64_t words) 
   return 1 + std::popcount(lanes) * words / 2;
 }
 
+/// Looking through what the checks know of a buffer.
+constexpr std::uint64_t search(std::uint64_t bytes) { return 1 + bytes / 1024; }
+
 /// New memory is cleared when it is first touched, a huge page at a time.
 constexpr std::uint64_t allocation(std::uint64_t bytes) { return request + bytes / 128; }
 

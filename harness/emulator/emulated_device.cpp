@@ -9,13 +9,11 @@
 #include <cstring>
 
 #include "harness/base/error.hpp"
-#include "harness/emulator/checks/checker.hpp"
 #include "harness/emulator/costs.hpp"
 #include "harness/emulator/execute/interpreter.hpp"
 #include "harness/emulator/execute/tally.hpp"
 #include "harness/emulator/execute/wording.hpp"
 #include "harness/emulator/performance/estimator.hpp"
-#include "harness/emulator/scheduler.hpp"
 #include "harness/ptx/parse.hpp"
 
 namespace warpjudge::emulator {
@@ -42,7 +40,7 @@ EmulatedDevice::EmulatedDevice(const EmulatorOptions& options)
     : options_(options),
       profile_(load_card_profile(options.card_profile)),
       memory_(0, card().memory_bytes),
-      shadow_(options.checks ? std::make_unique<Shadow>() : nullptr) {}
+      runner_(memory_, options) {}
 
 EmulatedDevice::~EmulatedDevice() = default;
 
@@ -64,7 +62,7 @@ std::optional<Address> EmulatedDevice::allocate(const BufferSpec& spec) {
 void EmulatedDevice::release(Address buffer) {
   shareable_.erase(buffer);
   true_bytes_.erase(buffer);
-  if (memory_.release(buffer) && shadow_) shadow_->forget(*memory_.find(buffer));
+  if (memory_.release(buffer)) runner_.after_release(buffer);
 }
 
 FileDescriptor EmulatedDevice::share(Address buffer) {
@@ -98,8 +96,7 @@ std::byte* EmulatedDevice::range(Address address, std::uint64_t bytes) const {
 std::byte* EmulatedDevice::begin_write(Address to, std::uint64_t bytes) {
   if (bytes == 0 || !charge(cost::request + bytes / cost::cold_bytes_per_unit)) return nullptr;
   std::byte* const data = range(to, bytes);
-  const Region& buffer = *memory_.find(to);
-  if (shadow_) shadow_->mark_written(buffer, to - buffer.address, bytes);
+  runner_.before_write(to, bytes);
   return data;
 }
 
@@ -111,7 +108,9 @@ void EmulatedDevice::write(Address to, std::span<const std::byte> bytes) {
 void EmulatedDevice::read(Address from, std::span<std::byte> bytes) {
   if (estimator()) estimator_->transfer(bytes.size(), true);
   charge(cost::request + bytes.size() / cost::cold_bytes_per_unit);
-  std::copy_n(range(from, bytes.size()), bytes.size(), bytes.begin());
+  const std::byte* const data = range(from, bytes.size());
+  if (!bytes.empty()) runner_.before_read(from, bytes.size());
+  std::copy_n(data, bytes.size(), bytes.begin());
   if (!is_forecasting()) {
     reads_.note_true(from, bytes);
   } else if (reads_.note_false(from, bytes.size())) {
@@ -121,25 +120,19 @@ void EmulatedDevice::read(Address from, std::span<std::byte> bytes) {
 
 std::optional<Address> EmulatedDevice::first_unwritten(Address start, std::uint64_t bytes) {
   // A sample of the blocks, or a kernel that was stopped, leaves much unwritten.
-  if (!shadow_ || estimator() || has_faulted_) return std::nullopt;
-  const Region& buffer = *memory_.find(start);
-  const std::optional<std::uint64_t> offset =
-      shadow_->first_unwritten(buffer, start - buffer.address, bytes);
-  return offset ? std::optional(buffer.address + *offset) : std::nullopt;
+  return estimator() || has_faulted_ ? std::nullopt : runner_.first_unwritten(start, bytes);
 }
 
 bool EmulatedDevice::is_blank(Address buffer) {
-  const Region& region = *memory_.find(buffer);
-  const std::uint64_t stripes = divide_up(region.spec.bytes, stripe_bytes);
-  if (first_unwritten(buffer, 1) != buffer || !charge(stripes)) return false;
-  return std::ranges::all_of(
-      std::span(shadow_->of(region).stripes, stripes),
-      [](const Stripe& each) { return each.written == decltype(each.written){}; });
+  return first_unwritten(buffer, 1) == buffer &&
+         charge(cost::search(memory_.find(buffer)->spec.bytes)) && runner_.is_blank(buffer);
 }
 
 void EmulatedDevice::copy(Address to, Address from, std::uint64_t bytes) {
   if (estimator()) bytes = estimator_->copy(to, from, bytes);
-  if (std::byte* data = begin_write(to, bytes)) std::memmove(data, range(from, bytes), bytes);
+  const std::byte* const source = range(from, bytes);
+  if (bytes != 0) runner_.before_read(from, bytes);
+  if (std::byte* data = begin_write(to, bytes)) std::memmove(data, source, bytes);
 }
 
 void EmulatedDevice::fill(Address to, std::uint8_t value, std::uint64_t bytes) {
@@ -215,7 +208,7 @@ void EmulatedDevice::launch(const Launch& launch) {
 
 void EmulatedDevice::run_launch(Grid& grid, const Launch& launch) {
   if (estimator()) return absorb(run_sample(grid, launch, nullptr));
-  BlockRecord record = run_all(grid);
+  BlockRecord record = runner_.run(grid, work_left());
   if (!record.fault || record.fault->verdict != Verdict::time_limit)
     return absorb(std::move(record));
   absorb({record.work, std::move(record.findings), std::move(record.output)});
@@ -223,23 +216,8 @@ void EmulatedDevice::run_launch(Grid& grid, const Launch& launch) {
   absorb(begin_forecast() ? run_sample(grid, launch, &record) : BlockRecord{.fault = record.fault});
 }
 
-BlockRecord EmulatedDevice::run_all(const Grid& grid) {
-  const ObserverMaker make_observer = [&] {
-    return shadow_ ? make_checker(grid, *shadow_) : nullptr;
-  };
-  const unsigned threads = options_.threads > 0 ? options_.threads : usable_cores();
-  const bool can_spread =
-      threads > 1 && grid.blocks.count() > 1 && !grid.program.blocks_communicate;
-  if (can_spread && (!shadow_ || shadow_->can_speculate(grid))) {
-    try {
-      if (shadow_) shadow_->begin_attempt(grid, true);
-      return run_in_parallel(grid, work_left(), threads, make_observer);
-    } catch (const OrderMatters&) {
-      shadow_->roll_back();
-    }
-  }
-  if (shadow_) shadow_->begin_attempt(grid, false);
-  return run_in_order(grid, work_left(), make_observer);
+std::vector<Touch> EmulatedDevice::touched() const {
+  return estimator_ || has_faulted_ ? std::vector<Touch>() : runner_.touched();
 }
 
 }  // namespace warpjudge::emulator

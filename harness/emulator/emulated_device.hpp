@@ -7,14 +7,13 @@
 
 #include "harness/device/card_profile.hpp"
 #include "harness/emulator/emulator.hpp"
-#include "harness/emulator/execute/block.hpp"
+#include "harness/emulator/grid_runner.hpp"
 #include "harness/emulator/loaded_module.hpp"
 #include "harness/emulator/read_history.hpp"
 
 namespace warpjudge::emulator {
 
 class Estimator;
-class Shadow;
 
 class EmulatedDevice final : public Device {
  public:
@@ -42,6 +41,9 @@ class EmulatedDevice final : public Device {
   std::optional<Symbol> symbol(ModuleId module, const std::string& name) override;
 
   void launch(const Launch& launch) override;
+  std::vector<Touch> touched() const override;
+  void vary(const Variation& variation) override { runner_.vary(variation); }
+  std::optional<Place> take_order_dependence() override { return runner_.take_order_dependence(); }
   bool synchronize() override { return !has_faulted_; }
 
   void begin_timing() override;
@@ -75,7 +77,6 @@ class EmulatedDevice final : public Device {
 
   /// Runs every block, or if time runs out on the way, goes on to a forecast.
   void run_launch(Grid& grid, const Launch& launch);
-  BlockRecord run_all(const Grid& grid);
   /// `interrupted` is this launch's record, if it was begun in full.
   BlockRecord run_sample(Grid& grid, const Launch& launch, const BlockRecord* interrupted);
   bool begin_forecast();
@@ -85,8 +86,7 @@ class EmulatedDevice final : public Device {
   EmulatorOptions options_;
   CardProfile profile_;
   Memory memory_;
-  /// Null if the checks are off.
-  std::unique_ptr<Shadow> shadow_;
+  GridRunner runner_;
   std::vector<std::unique_ptr<Module>> modules_;
   std::unordered_map<Address, FileDescriptor> shareable_;
   /// As in Trust.

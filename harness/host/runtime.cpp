@@ -70,6 +70,7 @@ Run Runtime::end() {
   }
   allocated_bytes_ = 0;
   for (Finding& finding : device_.take_findings()) run_.findings.push_back(std::move(finding));
+  run_.order_dependence = device_.take_order_dependence();
   if (device_.is_forecasting()) conclude_forecast();
   return std::exchange(run_, {});
 }
@@ -280,18 +281,22 @@ CudaError Runtime::read(Address from, std::span<std::byte> bytes) {
   device_.read(from, bytes);
   run_.has_read_device = true;
   const Region& region = *region_at(from);
-  const std::optional<Address> unwritten = device_.first_unwritten(from, bytes.size());
   ledger_.read(region.start, bytes.size(), place_,
-               unwritten == from && device_.is_blank(region.start));
-  if (unwritten) {
-    add({.severity = Severity::warning,
-         .kind = FindingKind::uninitialised_read,
-         .place = place_,
-         .message = fmt::format("{} reads byte {} of {}, which nothing has written", call_,
-                                *unwritten - region.start, region.name)});
-  }
+               find_unwritten(from, bytes.size()) == from && device_.is_blank(region.start));
   synchronize();
   return error;
+}
+
+std::optional<Address> Runtime::find_unwritten(Address from, std::uint64_t bytes) {
+  const std::optional<Address> unwritten = device_.first_unwritten(from, bytes);
+  if (!unwritten) return std::nullopt;
+  const Region& region = *region_at(from);
+  add({.severity = Severity::warning,
+       .kind = FindingKind::uninitialised_read,
+       .place = place_,
+       .message = fmt::format("{} reads byte {} of {}, which nothing has written", call_,
+                              *unwritten - region.start, region.name)});
+  return unwritten;
 }
 
 CudaError Runtime::copy(Address to, Address from, std::uint64_t bytes) {
@@ -299,6 +304,7 @@ CudaError Runtime::copy(Address to, Address from, std::uint64_t bytes) {
   if (error == CudaError::success) error = check_range(to, bytes, true);
   if (error != CudaError::success) return error;
   ledger_.copy(region_at(to)->start, region_at(from)->start, bytes);
+  find_unwritten(from, bytes);
   device_.copy(to, from, bytes);
   return error;
 }

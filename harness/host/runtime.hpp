@@ -34,6 +34,8 @@ struct Run {
   std::optional<int> exit_status;
   /// The part of `output` that host code printed. Only if kernels printed too.
   std::optional<std::string> host_output;
+  /// As Device::take_order_dependence gives it.
+  std::optional<Place> order_dependence;
 
   /// The emulator gave up on it as too slow, so its results mean nothing.
   bool needs_gpu() const;
@@ -133,6 +135,8 @@ class Runtime {
   void record(const Kernel& kernel, const LaunchShape& shape);
   void note_pointers(std::span<const std::byte> parameters);
   void note_host_write();
+  /// Warns if the current call reads a byte that nothing has written, and gives its address.
+  std::optional<Address> find_unwritten(Address from, std::uint64_t bytes);
 
   Device& device_;
   Card card_;

@@ -45,6 +45,7 @@ struct RunRequest {
   /// For the emulator: what a GPU would be allowed, if the run is to go on as a forecast once
   /// `seconds` are spent. Host code, which is no slower there, may take this long too.
   double gpu_seconds = 0;
+  Variation variation;
 };
 
 struct RunReply {

@@ -74,6 +74,7 @@ class Server {
       meter_.limit = static_cast<std::uint64_t>(request.seconds * WorkMeter::units_per_second);
       meter_.gpu_seconds = request.gpu_seconds;
     }
+    device_->vary(request.variation);
     solution_.value().allow(std::max(request.seconds, meter_.gpu_seconds));
     Run run = request.command
                   ? solution_->run(*request.command)

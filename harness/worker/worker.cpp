@@ -145,6 +145,7 @@ RunReply read_run(std::string_view reply, bool is_program) {
                 (!run.host_output || run.host_output->size() <= run.output.size()) &&
                 run.launches.size() <= limits::launches_shown);
   for (LaunchRecord& launch : run.launches) shorten(launch.kernel);
+  if (run.order_dependence) vet(*run.order_dependence);
   vet(run.traffic.in.smallest_copy);
   vet(run.traffic.out.smallest_copy);
   return result;

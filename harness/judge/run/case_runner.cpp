@@ -99,14 +99,14 @@ void CaseRunner::require_free_gpu() const {
 }
 
 RunReply CaseRunner::call(std::size_t index, const Draw& draw, double seconds,
-                          AtTheLimit at_the_limit) {
+                          AtTheLimit at_the_limit, const Variation& variation) {
   const Case& of_case = plan_.cases[index];
   answer_key_->prepare(draw);
   buffers_->send();
-  return worker_->run({call_arguments(plan_.entry_point, of_case),
-                       covering_launch(of_case, plan_.block), draw.sample > 0,
-                       std::max(seconds, 0.0), std::nullopt,
-                       at_the_limit == AtTheLimit::forecast ? plan_.time_limit_seconds : 0});
+  return worker_->run(
+      {call_arguments(plan_.entry_point, of_case), covering_launch(of_case, plan_.block),
+       draw.sample > 0, std::max(seconds, 0.0), std::nullopt,
+       at_the_limit == AtTheLimit::forecast ? plan_.time_limit_seconds : 0, variation});
 }
 
 CaseReport CaseRunner::check(std::size_t index, double& seconds_left, AtTheLimit at_the_limit) {

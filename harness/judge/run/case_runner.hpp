@@ -63,7 +63,8 @@ class CaseRunner {
   /// With only the processes that are not ours.
   std::optional<Conditions> conditions() const;
   void require_free_gpu() const;
-  RunReply call(std::size_t index, const Draw& draw, double seconds, AtTheLimit at_the_limit);
+  RunReply call(std::size_t index, const Draw& draw, double seconds, AtTheLimit at_the_limit,
+                const Variation& variation = {});
   CaseReport run_and_check(std::size_t index, const Draw& draw, double seconds,
                            AtTheLimit at_the_limit, Times& times);
   hints::Trial try_case(std::size_t index, double& seconds_left, AtTheLimit at_the_limit);

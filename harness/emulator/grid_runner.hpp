@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "harness/emulator/emulator.hpp"
+#include "harness/emulator/execute/block.hpp"
+
+namespace warpjudge::emulator {
+
+class Shadow;
+
+/// Runs whole launches under the checks, and keeps what those know of a device's memory.
+class GridRunner {
+ public:
+  /// The memory must outlive it.
+  GridRunner(const Memory& memory, const EmulatorOptions& options);
+  ~GridRunner();
+
+  /// Work past `budget` is a time_limit fault.
+  BlockRecord run(Grid& grid, std::uint64_t budget);
+
+  // These are as in Device.
+  void vary(const Variation& variation) { variation_ = variation; }
+  std::optional<Place> take_order_dependence() { return std::exchange(order_dependence_, {}); }
+  std::vector<Touch> touched() const;
+  std::optional<Address> first_unwritten(Address start, std::uint64_t bytes);
+  bool is_blank(Address buffer);
+
+  // What the host does to memory. Each range lies inside one buffer.
+  void before_read(Address start, std::uint64_t bytes);
+  void before_write(Address start, std::uint64_t bytes);
+  void after_release(Address buffer);
+
+ private:
+  const Memory& memory_;
+  unsigned threads_;
+  /// Null if the checks are off.
+  std::unique_ptr<Shadow> shadow_;
+  Variation variation_;
+  std::optional<Place> order_dependence_;
+};
+
+}  // namespace warpjudge::emulator
