@@ -47,7 +47,7 @@ using Handler = void (*)(const Instruction& instruction, Warp& warp, Mask lanes)
 using Locator = Mask (*)(Access& access, Mask lanes, const void* addresses,
                          std::uint64_t displacement);
 
-/// What the interpreter does itself. Each of these ends a straight run of instructions.
+/// What the interpreter does itself. All but a pause end a straight run of instructions.
 enum class Control : std::uint8_t {
   none,
   /// To `target`.
@@ -62,36 +62,64 @@ enum class Control : std::uint8_t {
   barrier,
   /// Waits for the lanes that operands[members_operand] names, then calls `run`.
   converge,
+  /// Follows an access by which threads communicate. The warp's turn may end here, and if it does
+  /// not, the straight run goes on.
+  pause,
 };
 
 enum class BarrierMode : std::uint8_t { sync, arrive, count, all, any };
 
-/// How an access takes part in races. The checker's table says which pairs conflict.
+/// What an access does.
 enum class Role : std::uint8_t {
   read,
-  /// A plain read that an atomic follows, as at the top of a compare-and-swap loop.
-  peek,
   write,
   /// Volatile, or with an ordering such as `.acquire`.
   strong_read,
   strong_write,
   /// A strong read that a loop waits on.
   poll,
-  /// An atomic that adds or counts.
-  accumulate,
-  /// An atomic such as max, or a compare-and-swap loop.
+  /// An atomic that computes, such as an addition or a compare-and-swap loop.
   update,
   /// An atomic that takes, drops or tests a lock or flag.
   signal,
 };
 
-constexpr bool is_atomic(Role role) { return role >= Role::accumulate; }
+constexpr bool is_atomic(Role role) { return role >= Role::update; }
 constexpr bool is_strong(Role role) { return role >= Role::strong_read; }
 constexpr bool is_write(Role role) {
   return role == Role::write || role == Role::strong_write || is_atomic(role);
 }
 
-enum class Scope : std::uint8_t { none, block, device };
+/// How an access takes part in races. checks/hazard.cpp says which pairs conflict.
+enum class Manner : std::uint8_t {
+  read,
+  /// A plain read that steers an atomic, as at the top of a compare-and-swap loop.
+  peek,
+  /// A volatile read of data: it steers nothing, so it cannot be a wait.
+  volatile_read,
+  /// An atomic read of data.
+  sample,
+  /// An atomic or volatile read that steers, or one that acquires.
+  test,
+  /// An atomic read whose scope is the block.
+  block_read,
+  write,
+  volatile_write,
+  atomic_write,
+  block_write,
+};
+
+constexpr std::size_t manner_count = static_cast<std::size_t>(Manner::block_write) + 1;
+constexpr bool is_write(Manner manner) { return manner >= Manner::write; }
+
+enum class Scope : std::uint8_t { block, device };
+
+/// A fence, or the ordering that an access carries.
+struct Fence {
+  Scope scope = Scope::device;
+  bool releases = false;
+  bool acquires = false;
+};
 
 /// The fixed facts of an instruction that reaches memory.
 struct MemoryUse {
@@ -100,10 +128,15 @@ struct MemoryUse {
   /// As written; `generic` if the address decides.
   Space space = Space::generic;
   Role role = Role::read;
-  /// Whom it publishes earlier writes to, as `.release` does.
-  Scope releases = Scope::none;
-  /// It is strong, and the thread uses the value read.
-  bool acquires = false;
+  Manner manner = role == Role::write ? Manner::write : Manner::read;
+  /// Of a strong access.
+  Fence order;
+  /// It is strong, and the thread can learn from the value what others have done.
+  bool observes = false;
+  /// What it reads, or what it leaves, can change with the order of threads.
+  bool depends_on_order = false;
+  /// It is the write of a cp.async.
+  bool is_async = false;
   bool has_narrow_address = false;
   /// An index into Code::sites.
   std::uint16_t site = 0;
@@ -133,6 +166,10 @@ struct Instruction {
   std::string_view opcode;
 };
 
+constexpr bool ends_run(const Instruction& instruction) {
+  return instruction.control != Control::none && instruction.control != Control::pause;
+}
+
 /// Bytes within a stack frame.
 struct Field {
   std::uint32_t offset = 0;
@@ -144,10 +181,19 @@ struct Routine {
   std::uint32_t entry = 0;
   std::uint32_t frame_bytes = 0;
   std::uint32_t frame_alignment = 16;
+  /// Where in the frame its `.local` variables start, after all parameters.
+  std::uint32_t locals_start = 0;
   std::vector<Field> parameters;
   std::vector<Field> results;
   /// What a recursive call must save.
   std::vector<SizedSlot> registers;
+};
+
+/// An array or structure among a routine's local variables.
+struct LocalObject {
+  /// An index into Code::routines.
+  std::uint32_t routine = 0;
+  Field field;
 };
 
 struct CallSite {
@@ -182,7 +228,7 @@ struct Site {
 };
 
 struct Code {
-  static constexpr std::size_t max_sites = 1 << 13;
+  static constexpr std::size_t max_sites = 1 << 12;
 
   const ptx::Module* module = nullptr;
   /// Callees come before callers, and loops before what follows them. So running the lanes that
@@ -193,6 +239,8 @@ struct Code {
   /// For each of the module's functions, its index in `routines`, or CallSite::indirect.
   std::vector<std::uint32_t> routine_of_function;
   std::vector<CallSite> calls;
+  /// Each has its index plus one as its tag, in the addresses that are made from it.
+  std::vector<LocalObject> local_objects;
   /// Branch tables, and operands too many for an Instruction.
   std::vector<std::vector<std::uint32_t>> lists;
   /// The first stands for every access past the limit.
@@ -211,6 +259,10 @@ struct Code {
 
   /// It may use atomics or strong accesses on global memory, so the order of blocks shows.
   bool blocks_communicate = false;
+  /// Some access observes, so threads may order their work by flags, counters or locks.
+  bool observes = false;
+  /// One does so in a loop, so a block may wait for another.
+  bool may_wait = false;
   bool uses_avx2 = false;
 
   const Routine& root() const { return routines.back(); }

@@ -19,6 +19,9 @@ constexpr std::uint32_t near_stripe = 5;
 constexpr std::uint32_t far_stripe = 26;
 /// For each word where two accesses are not simply ordered.
 constexpr std::uint32_t conflict = 2;
+/// For each word that a thread signals through or waits on, and each part of a clock that it joins.
+constexpr std::uint32_t signal = 4;
+constexpr std::uint32_t clock_node = 2;
 constexpr std::uint32_t local_lanes_per_unit = 4;
 constexpr std::uint32_t atomic = 16;
 constexpr std::uint32_t barrier = 3;

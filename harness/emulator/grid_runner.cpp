@@ -1,7 +1,5 @@
 #include "harness/emulator/grid_runner.hpp"
 
-#include <algorithm>
-
 #include "harness/emulator/checks/checker.hpp"
 #include "harness/emulator/scheduler.hpp"
 
@@ -15,12 +13,23 @@ GridRunner::GridRunner(const Memory& memory, const EmulatorOptions& options)
 GridRunner::~GridRunner() = default;
 
 BlockRecord GridRunner::run(Grid& grid, std::uint64_t budget) {
+  grid.is_checked = shadow_ != nullptr;
+  grid.takes_turns = grid.program.blocks_communicate;
+  grid.variation = variation_;
+  last_program_ = &grid.program;
+  BlockRecord record = run_attempts(grid, budget);
+  if (record.order_dependence != nullptr && !order_dependence_)
+    order_dependence_ = grid.program.place_of(*record.order_dependence);
+  return record;
+}
+
+BlockRecord GridRunner::run_attempts(const Grid& grid, std::uint64_t budget) {
   const ObserverMaker make_observer = [&] {
     return shadow_ ? make_checker(grid, *shadow_) : nullptr;
   };
-  const bool can_spread =
-      threads_ > 1 && grid.blocks.count() > 1 && !grid.program.blocks_communicate;
-  if (can_spread && (!shadow_ || shadow_->can_speculate(grid))) {
+  // With garbage, even a read changes memory.
+  const bool is_varied = variation_.order != Variation::Order::usual || variation_.garbage;
+  if (threads_ > 1 && grid.blocks.count() > 1 && !grid.program.blocks_communicate && !is_varied) {
     try {
       if (shadow_) shadow_->begin_attempt(grid, true);
       return run_in_parallel(grid, budget, threads_, make_observer);
@@ -32,24 +41,29 @@ BlockRecord GridRunner::run(Grid& grid, std::uint64_t budget) {
   return run_in_order(grid, budget, make_observer);
 }
 
-std::vector<Touch> GridRunner::touched() const { return {}; }
+std::vector<Touch> GridRunner::touched() const {
+  return shadow_ && last_program_ != nullptr ? shadow_->touched(*last_program_)
+                                             : std::vector<Touch>();
+}
 
 std::optional<Address> GridRunner::first_unwritten(Address start, std::uint64_t bytes) {
   if (!shadow_) return std::nullopt;
   const Region& buffer = *memory_.find(start);
+  const std::optional<WrittenBytes> written = shadow_->written(buffer);
   const std::optional<std::uint64_t> offset =
-      shadow_->first_unwritten(buffer, start - buffer.address, bytes);
+      written ? written->first_unwritten(start - buffer.address, bytes) : std::nullopt;
   return offset ? std::optional(buffer.address + *offset) : std::nullopt;
 }
 
-bool GridRunner::is_blank(Address buffer) {
-  const Region& region = *memory_.find(buffer);
-  return std::ranges::all_of(
-      std::span(shadow_->of(region).stripes, divide_up(region.spec.bytes, stripe_bytes)),
-      [](const Stripe& each) { return each.written == decltype(each.written){}; });
-}
+bool GridRunner::is_blank(Address buffer) { return shadow_->is_blank(*memory_.find(buffer)); }
 
-void GridRunner::before_read(Address /*start*/, std::uint64_t /*bytes*/) {}
+void GridRunner::before_read(Address start, std::uint64_t bytes) {
+  if (!shadow_ || !variation_.garbage || variation_.garbage_line != 0) return;
+  const Region& buffer = *memory_.find(start);
+  const std::optional<WrittenBytes> written = shadow_->written(buffer);
+  if (written && !buffer.spec.read_only)
+    written->fill_unwritten(buffer.data, start - buffer.address, bytes, *variation_.garbage);
+}
 
 void GridRunner::before_write(Address start, std::uint64_t bytes) {
   const Region& buffer = *memory_.find(start);

@@ -34,12 +34,15 @@ class GridRunner {
   void after_release(Address buffer);
 
  private:
+  BlockRecord run_attempts(const Grid& grid, std::uint64_t budget);
+
   const Memory& memory_;
   unsigned threads_;
   /// Null if the checks are off.
   std::unique_ptr<Shadow> shadow_;
   Variation variation_;
   std::optional<Place> order_dependence_;
+  const Code* last_program_ = nullptr;
 };
 
 }  // namespace warpjudge::emulator

@@ -37,6 +37,20 @@ constexpr std::uint32_t shared_address(std::uint32_t index) {
   return ((index + 1) << shared_id_shift) + (1U << (shared_id_shift - 1));
 }
 
+/// An address in local memory carries the tag of the array that it was made from, or 0, above its
+/// offset in the thread's stack.
+constexpr unsigned local_tag_shift = 26;
+constexpr std::uint32_t local_tag_count = 1 << 10;
+
+/// Both take an address less the window's start.
+constexpr std::uint64_t local_tag(std::uint64_t offset) {
+  return (offset + (std::uint64_t{1} << (local_tag_shift - 1))) >> local_tag_shift;
+}
+constexpr std::uint64_t without_local_tag(std::uint64_t offset, std::uint64_t tags) {
+  const std::uint64_t tag = local_tag(offset);
+  return tag <= tags ? offset - (tag << local_tag_shift) : offset;
+}
+
 /// A buffer or variable, in any space.
 struct Region {
   BufferSpec spec;

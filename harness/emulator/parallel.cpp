@@ -85,7 +85,7 @@ class Team {
     outcomes.reserve(chunk_blocks_);
     std::uint64_t spent = 0;
     for (std::uint64_t number = chunk * chunk_blocks_; number < end && !is_over_; ++number) {
-      run.start(number);
+      run.start(number, number);
       Progress progress = Progress::paused;
       std::uint64_t left = 0;
       while (progress != Progress::finished && progress != Progress::faulted && !is_over_) {

@@ -13,8 +13,8 @@ using ObserverMaker = std::function<std::unique_ptr<Observer>()>;
 
 // Each of these gives the sum of the blocks' records. Work past `budget` is a time_limit fault.
 
-/// Runs all blocks on this thread, in order. One that waits for a later block is set aside while
-/// that one runs, so long as a GPU could have held both at once.
+/// Runs all blocks on this thread, in the order of the grid's Variation. One that waits for a later
+/// block is set aside while that one runs, so long as a GPU could have held both at once.
 BlockRecord run_in_order(const Grid& grid, std::uint64_t budget,
                          const ObserverMaker& make_observer);
 

@@ -24,7 +24,9 @@ Results run_once(Machine& machine, const Build& build, Command command, double s
     command.arguments = {"./program"};
   }
   double seconds_left = seconds;
-  Run run = ProgramRunner(machine, build, exec_memory_bytes, true).run(command, seconds_left);
+  const auto succeeds = [](const Run& made) { return made.exit_status == 0; };
+  Run run =
+      ProgramRunner(machine, build, exec_memory_bytes, true).run(command, succeeds, seconds_left);
   const double taken = run.needs_gpu() ? seconds : seconds - seconds_left;
   if (run.exit_status.value_or(0) != 0) {
     std::erase_if(run.findings, [](const Finding& each) { return each.kind == FindingKind::leak; });

@@ -53,6 +53,8 @@ class Feeder {
         argument.has_default, argument.formulas, argument.starts_zeroed, argument.host_readable,
         argument.indices, argument.reference, argument.tolerance.absolute,
         argument.tolerance.relative, argument.tolerance.scale);
+    // Stored reports hold the hashes of problems without it.
+    if (argument.benign_races) feed(true);
   }
 
   void feed(const Case& test) {

@@ -61,6 +61,8 @@ struct Argument {
   bool starts_zeroed = false;
   /// A small input that host code may read through its pointer.
   bool host_readable = false;
+  /// Threads may race on it, so long as the answer is right in any order.
+  bool benign_races = false;
   /// What the reference and a data expression call the index in each dimension.
   std::vector<std::string> indices;
   /// CUDA C++ for one element of an output: an expression, or statements that return. May be empty.

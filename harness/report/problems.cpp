@@ -67,6 +67,7 @@ Json to_json(const Argument& argument) {
   json["role"] = roles.at(static_cast<std::size_t>(argument.role));
   if (argument.starts_zeroed) json["initial"] = "zero";
   if (argument.host_readable) json["host_readable"] = true;
+  if (argument.benign_races) json["benign_races"] = true;
   if (argument.is_written() && is_floating(argument.type)) {
     json["tolerance"] = {{"absolute", argument.tolerance.absolute},
                          {"relative", argument.tolerance.relative},

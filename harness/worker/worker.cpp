@@ -20,10 +20,10 @@ namespace {
 constexpr double patience_seconds = 120;
 /// The emulator stops itself by its own clock. Real time this many times longer means a hang.
 constexpr double emulator_slowness = 50;
-/// The process's memory is this, and five times what the submission may have on the device, for
+/// The process's memory is this, and twelve times what the submission may have on the device, for
 /// the emulator's checks.
 constexpr std::uint64_t own_bytes = 3 * limits::host_memory_bytes;
-constexpr std::uint64_t bytes_per_device_byte = 5;
+constexpr std::uint64_t bytes_per_device_byte = 12;
 
 std::vector<std::string> command(const DeviceChoice& device) {
   return {std::string(Worker::role), device.gpu ? std::to_string(*device.gpu) : "emulator",

@@ -1,4 +1,4 @@
-// Tells the checks of both spaces what orders accesses.
+// Hands each event to the checks that it concerns.
 
 #include "harness/emulator/checks/checker.hpp"
 
@@ -11,75 +11,91 @@ namespace {
 class Checker final : public Observer {
  public:
   Checker(const Grid& grid, Shadow& shadow)
-      : shared_(grid, reporter_), global_(shadow, reporter_) {}
+      : shadow_(shadow),
+        late_stores_(shadow.attempt.late_stores.get()),
+        observes_(grid.program.observes),
+        reporter_(shadow.attempt.block_numbers),
+        ordering_(shadow.attempt.tick_bits, shadow.attempt.signals, grid.warps_per_block()),
+        shared_(grid, ordering_, reporter_) {}
 
   void begin_block(Block& block) override {
+    if (late_stores_ != nullptr) shadow_.attempt.block_numbers.push_back(block.number);
+    ordering_.begin_block(block);
     shared_.begin_block();
-    global_.begin_block(block);
   }
 
   void access(const Access& access) override {
-    if (is_strong(access.instruction.memory.role)) synchronise(access);
-    if (access.region->space == Space::shared) {
-      shared_.access(access, global_.has_acquired(access.warp.index));
-    } else if (access.region->space == Space::global) {
-      global_.access(access);
+    const Space space = access.region->space;
+    if (space == Space::local) return track_local(access, reporter_);
+    if (space != Space::shared && space != Space::global) return;
+    const MemoryUse& use = access.instruction.memory;
+    if (use.depends_on_order) access.warp.block->note_order_dependence(access.instruction);
+    if (use.observes) ordering_.observe(access);
+    if (space == Space::shared) {
+      shared_.access(access);
+    } else {
+      check_global(access, shadow_, ordering_, reporter_);
     }
+    if (observes_ && is_write(use.manner)) after_write(access);
   }
+
+  void serve(Access& access) override {
+    if (late_stores_ != nullptr && access.region->space == Space::global)
+      late_stores_->serve(access);
+  }
+
+  void start_copy(const Access& access) override {
+    if (access.region->space == Space::shared) shared_.start_copy(access);
+  }
+
+  void finish_copies(const Warp& warp, Mask lanes, std::uint32_t barrier) override {
+    ordering_.release_through(warp, lanes, barrier);
+  }
+
+  void arrive(const Warp& warp, std::uint32_t barrier) override { ordering_.arrive(warp, barrier); }
 
   void barrier(Block& block, const BarrierEvent& event) override {
     reporter_.check_barrier(block, event);
-    global_.hand_on(event);
-    if (event.is_for_whole_block) {
-      shared_.order_all();
-      global_.timeline.order_all();
-      return;
-    }
-    for (const unsigned warp : each(event.waiting)) {
-      shared_.timeline.order_before(warp);
-      global_.timeline.order_before(warp);
-    }
+    if (ordering_.pass(event)) shared_.order_all();
   }
 
   void approach(const Warp& warp, const Instruction& instruction, Mask lanes) override {
     reporter_.check_mask(warp, instruction, lanes);
   }
 
-  void converge(const Warp& warp) override {
-    shared_.timeline.order_within(warp.index);
-    global_.timeline.order_within(warp.index);
+  void converge(const Warp& warp) override { ordering_.converge(warp); }
+
+  void absent_lane(const Warp& warp, const Instruction& instruction, unsigned lane,
+                   unsigned source) override {
+    reporter_.absent_lane(warp, instruction, lane, source);
   }
 
-  void fence(const Warp& warp, Scope scope) override {
-    shared_.timeline.release();
-    global_.timeline.release();
-    if (scope == Scope::device) global_.fence(*warp.block);
+  void unset_register(Warp& warp, const Instruction& instruction, Mask lanes,
+                      SizedSlot slot) override {
+    use_unset_register(warp, instruction, lanes, slot, reporter_);
+  }
+
+  void fence(const Warp& warp, Mask lanes, Fence fence) override {
+    // Where no thread can learn of it, it orders nothing.
+    if (!observes_) return;
+    ordering_.fence(warp, lanes, fence);
+    if (late_stores_ != nullptr && fence.scope == Scope::device) late_stores_->fence(*warp.block);
   }
 
  private:
-  void synchronise(const Access& access) {
-    const MemoryUse& use = access.instruction.memory;
-    const Warp& warp = access.warp;
-    const bool is_global = access.region->space == Space::global;
-    if (use.releases != Scope::none) fence(warp, use.releases);
-    if (is_write(use.role)) {
-      // No fence is needed to keep a read, whose value has come, before a later signal; nor
-      // between accesses to shared memory, which serves them in order.
-      if (is_global) global_.publish_reads(*warp.block);
-      if (!is_global && (use.role == Role::signal || use.role == Role::strong_write))
-        shared_.timeline.release();
-    }
-    if (!use.acquires) return;
-    shared_.timeline.acquire(warp.index);
-    if (use.role != Role::strong_read || reads_one_place(access))
-      shared_.timeline.confirm(warp.index);
-    global_.timeline.acquire(warp.index);
-    global_.acquire(warp.index);
+  void after_write(const Access& access) {
+    if (late_stores_ != nullptr && access.region->space == Space::global)
+      late_stores_->write(access);
+    if (is_strong(access.instruction.memory.role) || ordering_.may_be_signal(access))
+      ordering_.signal(access);
   }
 
+  Shadow& shadow_;
+  LateStores* late_stores_;
+  bool observes_;
   Reporter reporter_;
+  Ordering ordering_;
   SharedCheck shared_;
-  GlobalCheck global_;
 };
 
 }  // namespace

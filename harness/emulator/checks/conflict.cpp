@@ -8,126 +8,151 @@
 namespace warpjudge::emulator {
 namespace {
 
-/// For two roles that can race, of which at least one writes.
-bool conflict(Role a, Role b, Space space) {
-  if (a == Role::write || b == Role::write) return true;
-  if (is_write(b)) std::swap(a, b);
-  // Reading a global maximum or the like while others raise it is a common, harmless shortcut.
-  return b == Role::read &&
-         (a == Role::accumulate || (a == Role::update && space == Space::shared));
+constexpr bool is_store(Manner manner) {
+  return manner == Manner::write || manner == Manner::volatile_write;
 }
 
 }  // namespace
 
-Role WordCheck::role_of(Record record) const {
-  return access_.warp.block->grid.program.sites[record.site()].role;
+bool Keeper::precedes(Record earlier, std::uint32_t thread) const {
+  return view_.precedes(earlier, thread) ||
+         (ordering_ != nullptr && ordering_->link(earlier, thread) >= Link::released);
 }
 
-bool WordCheck::is_published(Record earlier, Role role) const {
-  if (!has_acquired_) return false;
-  const Shadow::Published published = shadow_->published(shadow_->block_of(earlier));
-  return earlier.epoch() % (1 << tick_bits) < (is_write(role) ? published.writes : published.reads);
-}
-
-bool WordCheck::changes_nothing(unsigned lane, Record earlier) const {
-  const std::size_t bytes = access_.instruction.memory.bytes;
-  const std::byte* before = access_.data + access_.offsets[lane];
-  // What a lower lane of this very instruction stores is not in memory yet. Against that lane's
-  // read, as in `count[0]++`, it is still a change.
-  const unsigned other = earlier.thread() - first_.thread();
-  if (is_write(role_of(earlier)) && other < lane && (access_.lanes & bit(other)) != 0 &&
-      earlier.epoch() == first_.epoch() && access_.offsets[other] == access_.offsets[lane]) {
-    before = access_.values + other * bytes;
-  }
-  return std::memcmp(before, access_.values + lane * bytes, bytes) == 0;
-}
-
-WordCheck::Outcome WordCheck::examine(Record mine, Record earlier) const {
-  const bool crosses_blocks = !view_.is_own_block(earlier);
-  if (crosses_blocks && shadow_->is_speculative()) throw OrderMatters{};
-  if ((mine.bytes() & earlier.bytes()) == 0) return Outcome::unrelated;
-  const Role role = access_.instruction.memory.role;
-  const Role earlier_role = role_of(earlier);
-  if (!conflict(role, earlier_role, access_.region->space)) return Outcome::compatible;
-  if (crosses_blocks && is_published(earlier, earlier_role)) return Outcome::unrelated;
-  // The thread that draws the last ticket knows that the others are done, and resets the counter.
-  if (has_acquired_ && role == Role::write && is_atomic(earlier_role)) return Outcome::unrelated;
-
-  access_.warp.block->record.work += cost::conflict;
-  const unsigned lane = mine.thread() % warp_size;
-  const auto report = [&](Hazard hazard) {
-    reporter_.conflict(hazard, access_, lane, earlier,
-                       crosses_blocks ? std::optional(shadow_->block_of(earlier)) : std::nullopt);
-  };
-  // Where every writer gives the same value, neither their order nor a reader's can matter.
-  if (!is_write(role) && earlier.is_repeated()) return Outcome::same_value;
-  if (is_write(role) && !is_atomic(role) && !is_atomic(earlier_role) &&
-      changes_nothing(lane, earlier)) {
-    if (is_write(earlier_role)) report(Hazard::same_value);
-    return Outcome::same_value;
-  }
-  const bool is_own_warp = !crosses_blocks && earlier.thread() / warp_size == access_.warp.index;
-  report(is_own_warp ? Hazard::warp_conflict : Hazard::race);
-  return Outcome::conflict;
-}
-
-void WordCheck::examine_read(Record mine, Record read) const {
-  if (read.is_repeated() && shadow_->is_speculative()) throw OrderMatters{};
-  if (!view_.precedes(read, mine.thread())) examine(mine, read);
-}
-
-Record WordCheck::overwrite(Record mine, Record written) const {
-  if (written.epoch() < view_.launch) return mine;
-  const bool is_update = is_atomic(access_.instruction.memory.role);
-  if (view_.precedes(written, mine.thread())) {
-    // One block's clearing of a total must outlast its own atomics, to meet other blocks'.
-    return is_update && shadow_ != nullptr && role_of(written) == Role::write ? written : mine;
-  }
-  switch (examine(mine, written)) {
-    case Outcome::same_value: return written.repeated();
-    case Outcome::compatible: return is_update ? written : mine;
-    default: return mine;
+void Keeper::keep_beside(std::uint64_t place, Record mine) const {
+  Record& first = firsts_[place];
+  const std::uint32_t thread = mine.thread();
+  if (precedes(first, thread)) {
+    const Record second =
+        first.spread() == Distance::thread ? Record() : histories_.seconds(kind_)[place];
+    first = precedes(second, thread) ? mine : mine.spread_to(view_.distance(second, thread));
+  } else if (const Distance apart = view_.distance(first, thread); apart >= first.spread()) {
+    first = first.spread_to(apart);
+    histories_.seconds(kind_)[place] = mine;
   }
 }
 
-template <bool is_store, std::uint32_t words>
-void WordCheck::run_words(Mask lanes, Record* writes, Record* reads, bool has_others) const {
-  // Copies, which the compiler can keep in registers across the stores below.
+bool ConflictCheck::changes_nothing(unsigned lane, HistoryKind kind, std::uint64_t place,
+                                    bool follows_lanes) const {
+  const std::uint64_t offset = access_.offsets[lane];
+  const std::uint64_t skipped = std::max(offset, place << kind.shift()) - offset;
+  const std::byte* before = access_.data + offset;
+  for (Mask lower = follows_lanes ? access_.lanes & (bit(lane) - 1) : 0; lower != 0;) {
+    const unsigned other = std::bit_width(lower) - 1;
+    lower = access_.offsets[other] == offset ? 0 : lower & ~bit(other);
+    if (access_.offsets[other] == offset) before = access_.values + std::size_t{other} * use_.bytes;
+  }
+  return std::memcmp(before + skipped, access_.values + std::size_t{lane} * use_.bytes + skipped,
+                     std::min<std::size_t>(use_.bytes, bit(kind.shift()))) == 0;
+}
+
+void ConflictCheck::meet(unsigned lane, HistoryKind kind, std::uint64_t place, Record earlier,
+                         bool is_idle) {
+  const std::uint32_t thread = access_.warp.thread(lane);
+  const Distance distance = view_.distance(earlier, thread);
+  if (view_.precedes(earlier, thread) ||
+      (distance == Distance::warp && earlier.site() == volatile_site_))
+    return;
+  Block& block = *access_.warp.block;
+  block.record.work += cost::conflict;
+  const Address word = (access_.region->address + access_.offsets[lane]) / word_bytes * word_bytes;
+  Encounter met{
+      kind.manner(), use_.manner, distance,
+      ordering_.link(earlier, thread, use_.manner == Manner::sample ? word_set(word) : 0)};
+  if (met.link == Link::ordered) return;
+  met.is_idle =
+      is_store(met.later) ? changes_nothing(lane, kind, place, is_write(met.earlier)) : is_idle;
+  met.kernel_observes = block.grid.program.observes;
+  met.has_observed = ordering_.has_observed(thread, word);
+  met.is_plain_signal = met.earlier == Manner::write
+                            ? use_.observes && ordering_.is_plain_signal(word)
+                            : met.earlier == Manner::test && met.later == Manner::write &&
+                                  ordering_.may_be_signal(access_);
+  const Hazard hazard = hazard_of(met);
+  if (hazard == Hazard::none) return;
+  if (hazard == Hazard::warp_volatile) volatile_site_ = earlier.site();
+  block.note_order_dependence(access_.instruction);
+  if (!access_.region->spec.allows_races)
+    reporter_.conflict(hazard, access_, lane, {earlier, met.earlier, ordering_.serial_of(earlier)});
+}
+
+void ConflictCheck::examine(unsigned lane, HistoryKind kind, std::uint64_t place) {
+  const Record first = histories_.firsts(kind)[place];
+  const Distance apart = view_.distance(first, access_.warp.thread(lane));
+  if (is_speculative_ && std::max(apart, first.spread()) == Distance::grid) throw OrderMatters{};
+  if (first.spread() == Distance::thread) return meet(lane, kind, place, first, first.is_idle());
+  const Record second = histories_.seconds(kind)[place];
+  // Where threads as far apart as these all store one value, the reader is taken to be among them.
+  const bool is_repeated = second.is_idle() && first.spread() >= apart;
+  meet(lane, kind, place, first, first.is_idle() || is_repeated);
+  meet(lane, kind, place, second, second.is_idle());
+}
+
+void ConflictCheck::compare(Mask lanes, Mask kinds) {
   const View view = view_;
-  const Record first = first_;
-  const std::uint32_t bytes = access_.instruction.memory.bytes;
-  const Lanes<std::uint64_t>& offsets = access_.offsets;
-  const bool keeps_clearing = shadow_ != nullptr && is_atomic(access_.instruction.memory.role);
-  for (const unsigned lane : each(lanes)) {
-    const Record mine =
-        first.for_lane(lane, words > 1 ? 15 : bytes_within_word(offsets[lane], bytes));
-    const std::uint64_t start = offsets[lane] / word_bytes;
-    for (std::uint64_t word = start; word < start + words; ++word) {
-      if constexpr (is_store) {
-        const Record read = has_others ? reads[word] : Record{};
-        const bool is_quiet = read.epoch() < view.launch ||
-                              (!read.is_repeated() && view.precedes(read, mine.thread()));
-        if (!is_quiet) examine_read(mine, read);
-        const bool replaces = !keeps_clearing && view.precedes(writes[word], mine.thread());
-        writes[word] = replaces ? mine : overwrite(mine, writes[word]);
-      } else {
-        if (has_others && !view.precedes(writes[word], mine.thread())) examine(mine, writes[word]);
-        keep_read(view, mine, reads[word]);
+  const std::uint32_t first_thread = first_.thread();
+  for (const unsigned index : each(kinds)) {
+    const HistoryKind kind{index};
+    const Record* const firsts = histories_.firsts(kind);
+    const unsigned shift = kind.shift();
+    const std::uint32_t places = std::max(use_.bytes >> shift, 1);
+    for (const unsigned lane : each(lanes)) {
+      const std::uint64_t start = access_.offsets[lane] >> shift;
+      for (std::uint64_t place = start; place < start + places; ++place) {
+        if (!view.settles(firsts[place], first_thread + lane)) examine(lane, kind, place);
       }
     }
   }
 }
 
-void WordCheck::run(Mask lanes, Record* writes, Record* reads, bool has_others) const {
-  static constexpr std::array loads{
-      &WordCheck::run_words<false, 1>, &WordCheck::run_words<false, 2>,
-      &WordCheck::run_words<false, 4>, &WordCheck::run_words<false, 8>};
-  static constexpr std::array stores{&WordCheck::run_words<true, 1>, &WordCheck::run_words<true, 2>,
-                                     &WordCheck::run_words<true, 4>,
-                                     &WordCheck::run_words<true, 8>};
-  const MemoryUse& use = access_.instruction.memory;
-  (this->*(is_write(use.role) ? stores : loads)[std::countr_zero(words_in(use.bytes))])(
-      lanes, writes, reads, has_others);
+[[gnu::noinline]] void ConflictCheck::store_beside(unsigned lane, std::uint64_t place,
+                                                   const Keeper& keeper) {
+  const HistoryKind kind = HistoryKind::of(use_);
+  examine(lane, kind, place);
+  keeper.keep_beside(place,
+                     first_.for_lane(lane).idle_if(changes_nothing(lane, kind, place, true)));
+}
+
+/// Each lane is checked before the next is added, since two may store to one place.
+template <std::uint32_t bytes>
+void ConflictCheck::store_all(Mask lanes, const Keeper& keeper) {
+  constexpr std::uint32_t width = std::min(bytes, word_bytes);
+  const View view = view_;
+  const Record first = first_;
+  Record* const firsts = histories_.firsts(HistoryKind::of(use_));
+  const std::byte* const data = access_.data;
+  const std::byte* const values = access_.values;
+  for (const unsigned lane : each(lanes)) {
+    const Record mine = first.for_lane(lane);
+    const std::uint64_t offset = access_.offsets[lane];
+    for (std::uint32_t part = 0; part < bytes; part += width) {
+      const std::uint64_t place = (offset + part) / width;
+      const Record kept = firsts[place];
+      if (!view.settles(kept, mine.thread())) {
+        store_beside(lane, place, keeper);
+        continue;
+      }
+      // A store that is only made twice is not idle.
+      const bool is_idle = std::memcmp(data + offset + part,
+                                       values + std::size_t{lane} * bytes + part, width) == 0 &&
+                           (kept.epoch() != mine.epoch() || kept.is_idle());
+      firsts[place] = mine.idle_if(is_idle);
+    }
+  }
+}
+
+void ConflictCheck::run(Mask lanes, Mask used) {
+  static constexpr std::array stores{&ConflictCheck::store_all<1>,  &ConflictCheck::store_all<2>,
+                                     &ConflictCheck::store_all<4>,  &ConflictCheck::store_all<8>,
+                                     &ConflictCheck::store_all<16>, &ConflictCheck::store_all<32>};
+  const HistoryKind kind = HistoryKind::of(use_);
+  const bool stores_values = is_store(use_.manner);
+  const Mask rivals =
+      used & rivals_of(use_.manner, access_.region->space) & ~(stores_values ? bit(kind.index) : 0);
+  if (rivals != 0) compare(lanes, rivals);
+  const Keeper keeper(histories_, kind, view_, first_, &ordering_);
+  if (stores_values) return (this->*stores[std::countr_zero(use_.bytes)])(lanes, keeper);
+  keeper.keep_all(lanes, access_.offsets, words_in(use_.bytes));
 }
 
 }  // namespace warpjudge::emulator

@@ -1,82 +1,104 @@
 #pragma once
 
-// The rules for one word, in either space. A word keeps one write and one read. Of reads that
-// nothing orders it keeps the first: warps and blocks run one after another, so that is the one
-// that a later write by anyone else is sure to conflict with.
-
+#include "harness/emulator/checks/hazard.hpp"
 #include "harness/emulator/checks/reporter.hpp"
-#include "harness/emulator/checks/shadow.hpp"
-#include "harness/emulator/checks/timeline.hpp"
 
 namespace warpjudge::emulator {
 
-/// Whether an access can be one side of a race at all. Flags and locks cannot.
-constexpr bool can_race(Role role, Space space) {
-  if (role == Role::signal || role == Role::poll) return false;
-  return space == Space::shared || is_atomic(role) || !is_strong(role);
-}
-
-/// Whether it matters what the memory held before.
-constexpr bool uses_old_value(Role role) {
-  return !is_write(role) || role == Role::accumulate || role == Role::update;
-}
-
-/// As a flag is read, and unlike an array of data.
-inline bool reads_one_place(const Access& access) {
-  const std::uint64_t first = access.offsets[first_lane(access.lanes)];
-  for (const unsigned lane : each(access.lanes)) {
-    if (access.offsets[lane] != first) return false;
-  }
-  return true;
-}
-
-/// Checks one Access against the records of each word that it touches, and updates them.
-class WordCheck {
+/// Adds one warp's accesses to the histories of their kind.
+class Keeper {
  public:
-  /// `shadow` is null for shared memory. `has_acquired` is whether the warp has used a strong read.
-  WordCheck(const Access& access, Timeline& timeline, Reporter& reporter, Shadow* shadow,
-            bool has_acquired)
-      : access_(access),
-        reporter_(reporter),
-        shadow_(shadow),
-        has_acquired_(has_acquired),
-        view_(timeline.view(access.warp.index)),
-        first_(timeline.use(), access.warp.thread(0), access.instruction.memory.site) {}
+  /// `first` is the record for the warp's first thread. With `ordering`, which must be as it was
+  /// at the access, records also give way to those that flags and locks order after them.
+  Keeper(Histories& histories, HistoryKind kind, const View& view, Record first,
+         const Ordering* ordering)
+      : histories_(histories),
+        firsts_(histories.firsts(kind)),
+        kind_(kind),
+        view_(view),
+        first_(first),
+        ordering_(ordering != nullptr && ordering->has_finer_order() ? ordering : nullptr) {}
 
-  /// `writes` and `reads` hold the region's records. Unless `has_others`, none of the kind that
-  /// this access is not can matter, and they are not looked at.
-  void run(Mask lanes, Record* writes, Record* reads, bool has_others) const;
-
-  static void keep_read(const View& view, Record mine, Record& read) {
-    if (read.epoch() < view.launch) {
-      read = mine;
-    } else if (view.precedes(read, mine.thread())) {
-      read = mine.repeated(read.is_repeated());
-    } else if (!view.is_own_block(read)) {
-      read = read.repeated();
+  /// `places` is how many each lane covers.
+  template <typename Offset>
+  void keep_all(Mask lanes, const Lanes<Offset>& offsets, std::uint32_t places) const {
+    // Copies, which the compiler can hold in registers across the stores below.
+    const View view = view_;
+    const Record first = first_;
+    Record* const firsts = firsts_;
+    const unsigned shift = kind_.shift();
+    const bool has_only_barriers = ordering_ == nullptr;
+    for (const unsigned lane : each(lanes)) {
+      const Record mine = first.for_lane(lane);
+      const std::uint64_t start = offsets[lane] >> shift;
+      for (std::uint64_t place = start; place < start + places; ++place) {
+        const Record kept = firsts[place];
+        if (has_only_barriers && kept.spread() == Distance::grid) continue;
+        if (view.settles(kept, mine.thread())) {
+          firsts[place] = mine;
+        } else if (!has_only_barriers || view.precedes(kept, mine.thread()) ||
+                   view.distance(kept, mine.thread()) > kept.spread()) {
+          keep_beside(place, mine);
+        }
+      }
     }
   }
 
+  /// For a history that the View does not settle.
+  void keep_beside(std::uint64_t place, Record mine) const;
+
  private:
-  enum class Outcome : std::uint8_t { unrelated, compatible, same_value, conflict };
+  bool precedes(Record earlier, std::uint32_t thread) const;
 
-  template <bool is_store, std::uint32_t words>
-  void run_words(Mask lanes, Record* writes, Record* reads, bool has_others) const;
-  /// For an earlier access that is not known to precede this one.
-  Outcome examine(Record mine, Record earlier) const;
-  void examine_read(Record mine, Record read) const;
-  /// Gives the record to keep.
-  Record overwrite(Record mine, Record written) const;
-  Role role_of(Record record) const;
-  bool is_published(Record earlier, Role role) const;
-  bool changes_nothing(unsigned lane, Record earlier) const;
-
-  const Access& access_;
-  Reporter& reporter_;
-  Shadow* shadow_;
-  bool has_acquired_;
+  Histories& histories_;
+  Record* firsts_;
+  HistoryKind kind_;
   View view_;
   Record first_;
+  const Ordering* ordering_;
+};
+
+/// Checks one Access against the histories of each place that it touches, and adds it to them.
+class ConflictCheck {
+ public:
+  /// If `is_speculative`, meeting another block's access throws OrderMatters.
+  ConflictCheck(const Access& access, Histories& histories, Ordering& ordering, Reporter& reporter,
+                bool is_speculative)
+      : access_(access),
+        use_(access.instruction.memory),
+        histories_(histories),
+        ordering_(ordering),
+        reporter_(reporter),
+        is_speculative_(is_speculative),
+        view_(ordering.view(access.warp.index, access.region->space)),
+        first_(ordering.use(), access.warp.thread(0), use_.site) {}
+
+  /// Of the histories, only the kinds in `used` can hold anything that matters.
+  void run(Mask lanes, Mask used);
+  /// Only checks.
+  void compare(Mask lanes, Mask kinds);
+
+ private:
+  template <std::uint32_t bytes>
+  void store_all(Mask lanes, const Keeper& keeper);
+  void store_beside(unsigned lane, std::uint64_t place, const Keeper& keeper);
+  void examine(unsigned lane, HistoryKind kind, std::uint64_t place);
+  /// `is_idle` is whether the earlier access, if it is a store, can have changed nothing.
+  void meet(unsigned lane, HistoryKind kind, std::uint64_t place, Record earlier, bool is_idle);
+  /// Whether a lane stores what the place holds, or with `follows_lanes` what lower lanes leave.
+  bool changes_nothing(unsigned lane, HistoryKind kind, std::uint64_t place,
+                       bool follows_lanes) const;
+
+  const Access& access_;
+  const MemoryUse& use_;
+  Histories& histories_;
+  Ordering& ordering_;
+  Reporter& reporter_;
+  bool is_speculative_;
+  View view_;
+  Record first_;
+  /// A site in the same warp that volatile accesses have been found to meet. All lanes repeat that.
+  std::optional<std::uint32_t> volatile_site_;
 };
 
 }  // namespace warpjudge::emulator

@@ -145,16 +145,20 @@ class Remedy {
 
   std::string about_order() const {
     if (writer_.block != other_.block) return about_blocks();
-    if (is_async_) {
-      return "An asynchronous copy can land at any time until its thread has waited for it. Other "
-             "threads need a __syncthreads() after that wait, and another before the next copy.";
-    }
+    if (is_async_) return std::string(copy_lands_late);
     const bool is_one_warp = writer_.thread / warp_size == other_.thread / warp_size;
-    if (is_one_warp) return std::string(out_of_step);
+    if (is_one_warp) return fmt::format("{} {}", out_of_step, about_lanes());
     if (conflict_.region->space != Space::global || !is_read({"%ctaid"})) return about_barriers();
     return about_barriers() +
            " That helps only if no other block uses these elements. Otherwise leave each element "
            "to one thread, or write to a second buffer.";
+  }
+
+  std::string about_lanes() const {
+    const std::vector<Place>& places = program_.module->places;
+    if (places[writer_.site.place].line != places[other_.site.place].line)
+      return "Put a __syncwarp() between the two.";
+    return "Read into a variable, call __syncwarp(), write, and call __syncwarp() again.";
   }
 
   std::string about_barriers() const {

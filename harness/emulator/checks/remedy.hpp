@@ -29,6 +29,11 @@ struct Conflict {
 /// Starts the advice where the accesses are sound, and only their order within a warp is open.
 constexpr std::string_view out_of_step = "The threads of a warp need not run in step.";
 
+constexpr std::string_view copy_lands_late =
+    "An asynchronous copy can land at any time until its thread has committed it and waited for "
+    "it, and a wait for N leaves the N latest groups in flight. Other threads need a "
+    "__syncthreads() after that wait, and another before the next copy.";
+
 std::string remedy_for(const Grid& grid, const Conflict& conflict);
 
 }  // namespace warpjudge::emulator

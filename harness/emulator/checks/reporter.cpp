@@ -9,102 +9,168 @@
 namespace warpjudge::emulator {
 namespace {
 
+/// An atomic that changes nothing counts as a read.
+bool updates(Role role, Manner manner) { return is_atomic(role) && is_write(manner); }
+
 std::string deed(const Access& access, unsigned lane) {
   const MemoryUse& use = access.instruction.memory;
-  const char* verb = is_atomic(use.role)  ? "atomically updates"
-                     : is_write(use.role) ? "writes"
-                                          : "reads";
-  return fmt::format(
-      "{} {}", verb,
-      part_of(*access.region, static_cast<std::int64_t>(access.offsets[lane]), use.bytes));
+  const char* verb = updates(use.role, use.manner) ? "atomically updates"
+                     : is_write(use.manner)        ? "writes"
+                                                   : "reads";
+  const std::string part =
+      access.region->space == Space::local
+          ? "an element of a local array"
+          : part_of(*access.region, static_cast<std::int64_t>(access.offsets[lane]), use.bytes);
+  return fmt::format("{} {}", verb, part);
 }
 
-const char* past_tense(Role role) {
-  return is_atomic(role) ? "atomically updated" : is_write(role) ? "wrote" : "read";
+const char* past_tense(Role role, Manner manner) {
+  return updates(role, manner) ? "atomically updated" : is_write(manner) ? "wrote" : "read";
 }
 
-/// The cp.async that is to write this byte of shared memory, if one is in flight.
-const Instruction* copy_due_at(const Block& block, const Region& region, std::uint64_t offset) {
-  for (const Warp& warp : block.warps) {
-    for (const PendingCopy& copy : warp.copies) {
-      for (const unsigned lane : each(copy.lanes)) {
-        const auto into =
-            static_cast<std::uint32_t>(region.address + offset - copy.addresses[lane]);
-        if (into < copy.store->memory.bytes) return copy.store;
-      }
-    }
+struct Wording {
+  Verdict verdict;
+  FindingKind kind;
+  const char* ending;
+  /// Empty where it is worked out from the code.
+  std::string hint;
+};
+
+Wording wording_of(Hazard hazard, bool crosses_blocks) {
+  using Kind = FindingKind;
+  constexpr Verdict error = Verdict::data_race;
+  constexpr Verdict warning = Verdict::accepted;
+  const char* const fence = crosses_blocks ? "__threadfence()" : "__threadfence_block()";
+  switch (hazard) {
+    case Hazard::warp_race:
+      return {error, Kind::warp_conflict, ", with no __syncwarp() between them"};
+    case Hazard::narrow_scope:
+      return {error, Kind::data_race, ", and one of the two is atomic only within its block",
+              "An atomic such as atomicAdd_block excludes only the threads of its own block. Use "
+              "the form without _block, or cuda::thread_scope_device."};
+    case Hazard::unfenced_write:
+    case Hazard::unreleased:
+      return {hazard == Hazard::unreleased ? warning : error, Kind::missing_fence,
+              ", and no fence comes between that and the signal that follows it",
+              fmt::format("A flag, counter or unlock can be seen before earlier accesses are. Put "
+                          "{} before it, in the thread that made the access or after a "
+                          "__syncthreads() with that thread.",
+                          fence)};
+    case Hazard::unacquired:
+      return {warning, Kind::missing_fence, ", and passes no fence after it is told of that",
+              fmt::format("Put {} after the wait, the lock or the counter, so that this access "
+                          "cannot use an old copy or move ahead of it.",
+                          fence)};
+    case Hazard::same_value: return {warning, Kind::same_value_write, ", and changes nothing"};
+    case Hazard::warp_volatile:
+      return {warning, Kind::volatile_conflict, ", with only volatile to order them",
+              fmt::format("{} Put a __syncwarp() between the two.", out_of_step)};
+    case Hazard::volatile_writes:
+      return {warning, Kind::volatile_conflict, ", with only volatile to order them",
+              "volatile makes no thread wait, so either value may be the one that stays."};
+    case Hazard::racy_read:
+      return {warning, Kind::racy_read, ", and the read is not atomic",
+              "It may give an old value. That is harmless only as a first guess, which an atomic "
+              "then checks."};
+    case Hazard::plain_signal:
+      return {warning, Kind::racy_read, ", and the write is not atomic",
+              "The compiler may delay or drop a plain store. Set a flag with atomicExch."};
+    default:
+      return {error, Kind::data_race,
+              crosses_blocks ? ", and nothing orders the two" : ", with no barrier between them"};
   }
-  return nullptr;
+}
+
+void add(Block& block, Finding finding, std::string hint = {}) {
+  finding.hint = std::move(hint);
+  block.record.findings.push_back(std::move(finding));
 }
 
 }  // namespace
 
-void Reporter::describe_conflict(Hazard hazard, const Access& access, unsigned lane, Record earlier,
-                                 std::optional<std::uint64_t> other_block) {
+void Reporter::describe_conflict(Hazard hazard, const Access& access, unsigned lane,
+                                 const Witness& earlier) const {
   Block& block = *access.warp.block;
   const Code& program = block.grid.program;
-  const Site& site = program.sites[earlier.site()];
+  const MemoryUse& use = access.instruction.memory;
+  const Site& site = program.sites[earlier.record.site()];
   const Place& place = program.module->places[site.place];
-  const std::string other = other_block ? thread_name(block.grid, earlier.thread(), *other_block)
-                                        : thread_name(block.grid, earlier.thread());
-  const std::string clash = fmt::format("{}, which {} {}{}", deed(access, lane), other,
-                                        past_tense(site.role), on_line(place));
-  const auto found = [&](Verdict verdict, FindingKind kind, const char* ending, std::string hint) {
-    Finding finding =
-        finding_at(access.warp, lane, access.instruction, verdict, kind, clash + ending);
-    finding.related = place;
-    finding.hint = std::move(hint);
-    block.record.findings.push_back(std::move(finding));
-  };
-  const auto remedy = [&] {
-    return remedy_for(block.grid, {{site, earlier.thread(), other_block.value_or(block.number)},
-                                   {{access.instruction.place, access.instruction.memory.role},
-                                    access.warp.thread(lane),
-                                    block.number},
-                                   access.region,
-                                   hazard == Hazard::same_value});
-  };
-  if (hazard == Hazard::same_value) {
-    found(Verdict::accepted, FindingKind::same_value_write, " with the same value", remedy());
-  } else if (hazard == Hazard::volatile_conflict) {
-    const bool is_one_warp = earlier.thread() / warp_size == access.warp.index;
-    found(Verdict::accepted, FindingKind::volatile_conflict, ", with only volatile to order them",
-          is_one_warp ? fmt::format("{} Put a __syncwarp() between the two.", out_of_step)
-                      : "volatile makes no thread wait. Put a __syncthreads() between the two.");
-  } else if (hazard == Hazard::warp_conflict) {
-    found(Verdict::accepted, FindingKind::warp_conflict, ", with no __syncwarp() between them",
-          remedy());
-  } else {
-    found(Verdict::data_race, FindingKind::data_race,
-          other_block ? ", and nothing orders the two" : ", with no barrier between them",
-          remedy());
+  const std::uint32_t thread = earlier.record.thread();
+  const std::uint64_t other_block =
+      block_numbers_.empty() ? earlier.serial : block_numbers_[earlier.serial];
+  const bool crosses_blocks = other_block != block.number;
+  Wording wording = wording_of(hazard, crosses_blocks);
+  if (hazard == Hazard::same_value && is_write(earlier.manner))
+    wording.ending = is_write(use.manner) ? " with the same value" : " without changing it";
+  if (wording.hint.empty()) {
+    wording.hint = remedy_for(
+        block.grid, {{site, thread, other_block},
+                     {{access.instruction.place, use.role}, access.warp.thread(lane), block.number},
+                     access.region,
+                     hazard == Hazard::same_value});
   }
+  Finding finding = finding_at(
+      access.warp, lane, access.instruction, wording.verdict, wording.kind,
+      fmt::format("{}, which {} {}{}{}", deed(access, lane),
+                  crosses_blocks ? thread_name(block.grid, thread, other_block)
+                                 : thread_name(block.grid, thread),
+                  past_tense(site.role, earlier.manner), on_line(place), wording.ending));
+  finding.related = place;
+  add(block, std::move(finding), std::move(wording.hint));
 }
 
-void Reporter::unwritten(const Access& access, unsigned lane) {
-  if (!is_new(Hazard::unwritten, access.instruction.memory.site, 0)) return;
-  Finding finding = finding_at(access.warp, lane, access.instruction, Verdict::accepted,
-                               FindingKind::uninitialised_read,
-                               deed(access, lane) + ", which nothing has written");
+void Reporter::in_flight(const Access& access, unsigned lane, DueCopy copy) {
+  if (!is_new(copy_in_flight, access.instruction.memory.site, copy.store->memory.site)) return;
+  Block& block = *access.warp.block;
+  const Place& place = block.grid.program.place_of(*copy.store);
+  Finding finding = finding_at(
+      access.warp, lane, access.instruction, Verdict::data_race, FindingKind::data_race,
+      fmt::format("{}, while the asynchronous copy that {} began{} is still in flight",
+                  deed(access, lane), thread_name(block.grid, copy.thread), on_line(place)));
+  finding.related = place;
+  add(block, std::move(finding), std::string(copy_lands_late));
+}
+
+void Reporter::unwritten(const Access& access, unsigned lane, bool is_partial) {
+  if (!is_new(is_partial ? partly_unwritten : wholly_unwritten, access.instruction.memory.site, 0))
+    return;
+  Finding finding = finding_at(
+      access.warp, lane, access.instruction, Verdict::accepted, FindingKind::uninitialised_read,
+      deed(access, lane) +
+          (is_partial ? ", only part of which has been written" : ", which nothing has written"));
+  if (is_partial) finding.severity = Severity::note;
+  if (access.region->space == Space::local) {
+    return add(*access.warp.block, std::move(finding),
+               "A local array starts with whatever was there. Give it first values, as with = {}.");
+  }
   finding.access =
       facts_of(access, *access.region, static_cast<std::int64_t>(access.offsets[lane]));
-  const Block& block = *access.warp.block;
-  const Instruction* copy = access.region->space == Space::shared
-                                ? copy_due_at(block, *access.region, access.offsets[lane])
-                                : nullptr;
-  if (copy != nullptr) {
-    finding.related = block.grid.program.place_of(*copy);
-    finding.message +=
-        fmt::format(" yet: the asynchronous copy{} is still in flight", on_line(*finding.related));
-  }
-  access.warp.block->record.findings.push_back(std::move(finding));
+  add(*access.warp.block, std::move(finding));
+}
+
+void Reporter::unset_register(const Warp& warp, const Instruction& instruction, unsigned lane) {
+  if (!is_new(unset, instruction.place, 0)) return;
+  Finding finding =
+      finding_at(warp, lane, instruction, Verdict::accepted, FindingKind::uninitialised_read,
+                 "uses a variable that it has given no value");
+  finding.severity = Severity::note;
+  add(*warp.block, std::move(finding), "Give the variable a first value where it is declared.");
+}
+
+void Reporter::absent_lane(const Warp& warp, const Instruction& instruction, unsigned lane,
+                           unsigned source) {
+  if (!is_new(lane_absent, instruction.place, 0)) return;
+  add(*warp.block,
+      finding_at(warp, lane, instruction, Verdict::accepted, FindingKind::absent_lane,
+                 fmt::format("shuffles a value from lane {}, which takes no part", source)),
+      "The value is undefined. Keep all lanes running, with a neutral value in the spare ones.");
 }
 
 void Reporter::check_mask(const Warp& warp, const Instruction& instruction, Mask lanes) {
   const Lanes<Mask>& masks = warp.at<Mask>(instruction.operands[Instruction::members_operand]);
   Mask named = 0;
   for (unsigned lane = 0; lane < warp_size; ++lane) named |= masks[lane] & lane_bits<Mask>[lane];
-  if ((lanes & ~named) == 0 || !is_new(Hazard::lane_not_in_mask, instruction.place, 0)) return;
+  if ((lanes & ~named) == 0 || !is_new(lane_not_in_mask, instruction.place, 0)) return;
   const unsigned lane = first_lane(lanes & ~named);
   Finding finding = finding_at(
       warp, lane, instruction, Verdict::accepted, FindingKind::lane_not_in_mask,
@@ -127,7 +193,7 @@ void Reporter::check_barrier(Block& block, const BarrierEvent& event) {
   };
   for (const Warp& warp : block.warps) {
     const Mask exited = warp.present & ~warp.alive;
-    if (exited != 0 && is_new(Hazard::skipped_barrier, barrier.place, 0)) {
+    if (exited != 0 && is_new(skipped_barrier, barrier.place, 0)) {
       warn(FindingKind::skipped_barrier,
            thread_name(block.grid, warp.thread(first_lane(exited))) + " exited without reaching",
            "A thread that has left does none of the work, such as filling a tile, that the others "
@@ -140,7 +206,7 @@ void Reporter::check_barrier(Block& block, const BarrierEvent& event) {
         continue;
       const Place& place = program.place_of(other);
       if (place.line == program.place_of(barrier).line ||
-          !is_new(Hazard::mismatched_barrier, barrier.place, other.place))
+          !is_new(mismatched_barrier, barrier.place, other.place))
         continue;
       warn(FindingKind::mismatched_barrier,
            fmt::format("{} met{}", thread_name(block.grid, warp.thread(first_lane(group.lanes))),

@@ -1,53 +1,74 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <unordered_set>
+#include <vector>
 
-#include "harness/emulator/checks/record.hpp"
-#include "harness/emulator/execute/block.hpp"
+#include "harness/emulator/checks/hazard.hpp"
 
 namespace warpjudge::emulator {
 
-enum class Hazard : std::uint8_t {
-  race,
-  warp_conflict,
-  volatile_conflict,
-  same_value,
-  unwritten,
-  skipped_barrier,
-  mismatched_barrier,
-  lane_not_in_mask
+/// The earlier of two accesses that meet.
+struct Witness {
+  Record record;
+  Manner manner = Manner::read;
+  std::uint64_t serial = 0;
+};
+
+/// A cp.async that has not landed.
+struct DueCopy {
+  const Instruction* store = nullptr;
+  std::uint32_t thread = 0;
 };
 
 /// Words the checks' findings and adds them to the block's record, each pair of places once.
 class Reporter {
  public:
-  /// A race, a conflict within a warp or a write of the same value. `other_block` is the earlier
-  /// access's block, if that is not this one.
-  void conflict(Hazard hazard, const Access& access, unsigned lane, Record earlier,
-                std::optional<std::uint64_t> other_block) {
-    if (is_new(hazard, access.instruction.memory.site, earlier.site()))
-      describe_conflict(hazard, access, lane, earlier, other_block);
+  /// `block_numbers` are by serial number, and empty where those are the same.
+  explicit Reporter(const std::vector<std::uint64_t>& block_numbers)
+      : block_numbers_(block_numbers) {}
+
+  void conflict(Hazard hazard, const Access& access, unsigned lane, const Witness& earlier) {
+    if (is_new(static_cast<unsigned>(hazard), access.instruction.memory.site,
+               earlier.record.site()))
+      describe_conflict(hazard, access, lane, earlier);
   }
-  void unwritten(const Access& access, unsigned lane);
+  void in_flight(const Access& access, unsigned lane, DueCopy copy);
+  /// Reading part of a value unwritten, or a register, is so often harmless that it is only a note.
+  void unwritten(const Access& access, unsigned lane, bool is_partial);
+  void unset_register(const Warp& warp, const Instruction& instruction, unsigned lane);
   /// Warns if a barrier for the whole block was skipped, or met on different lines.
   void check_barrier(Block& block, const BarrierEvent& event);
   /// Warns of a lane that comes to a shuffle, vote or __syncwarp whose mask leaves it out.
   void check_mask(const Warp& warp, const Instruction& instruction, Mask lanes);
+  void absent_lane(const Warp& warp, const Instruction& instruction, unsigned lane,
+                   unsigned source);
 
  private:
-  bool is_new(Hazard hazard, std::uint64_t first, std::uint64_t second) {
-    const std::uint64_t key = (first << 30 | second) << 3 | static_cast<std::uint64_t>(hazard);
-    // A fault usually repeats in every lane.
-    return std::exchange(last_[static_cast<std::size_t>(hazard)], ~key) != ~key &&
-           reported_.insert(key).second;
-  }
-  static void describe_conflict(Hazard hazard, const Access& access, unsigned lane, Record earlier,
-                                std::optional<std::uint64_t> other_block);
+  /// What is reported, apart from hazards.
+  enum Topic : std::uint8_t {
+    copy_in_flight = static_cast<unsigned>(Hazard::last) + 1,
+    wholly_unwritten,
+    partly_unwritten,
+    unset,
+    skipped_barrier,
+    mismatched_barrier,
+    lane_not_in_mask,
+    lane_absent,
+    topic_count,
+  };
 
+  bool is_new(unsigned topic, std::uint64_t first, std::uint64_t second) {
+    const std::uint64_t key = (first << 29 | second) * topic_count + topic;
+    // A fault usually repeats in every lane.
+    return std::exchange(last_[topic], ~key) != ~key && reported_.insert(key).second;
+  }
+  void describe_conflict(Hazard hazard, const Access& access, unsigned lane,
+                         const Witness& earlier) const;
+
+  const std::vector<std::uint64_t>& block_numbers_;
   std::unordered_set<std::uint64_t> reported_;
-  std::array<std::uint64_t, 8> last_{};
+  std::array<std::uint64_t, topic_count> last_{};
 };
 
 }  // namespace warpjudge::emulator

@@ -7,31 +7,74 @@
 namespace warpjudge::emulator {
 namespace {
 
-constexpr std::uint64_t serial_count = std::uint64_t{1} << serial_bits;
+constexpr std::uint64_t bit_words_per_stripe = stripe_bytes / 64;
+/// The blocks of a launch share this many bits of epoch. No time limit lets them all be used.
+constexpr int epoch_bits = 36;
 
-/// Records take four times a writable buffer's size, and a backup would make that five. It fits
-/// within five times all the buffers while there is this much slack, or enough read-only data.
-constexpr std::uint64_t backup_slack_bytes = 100 << 20;
+Touch::Kind touch_kind(Manner manner) {
+  if (manner == Manner::atomic_write || manner == Manner::sample || manner == Manner::test)
+    return Touch::Kind::update;
+  return is_write(manner) ? Touch::Kind::write : Touch::Kind::read;
+}
 
-std::uint64_t stripes_in(const Region& region) {
-  return (region.spec.bytes + stripe_bytes - 1) / stripe_bytes;
+void add_touches(BufferShadow& buffer, std::uint64_t stripe, HistoryKind kind, const Code& program,
+                 std::vector<Touch>& touches) {
+  const Record* const records = buffer.histories.firsts(kind);
+  const std::uint64_t width = bit(kind.shift());
+  const std::uint64_t start = stripe * stripe_bytes;
+  for (std::uint64_t offset = start; offset < start + buffer.bytes_of(stripe); offset += width) {
+    const Record record = records[offset >> kind.shift()];
+    if (record.is_empty()) continue;
+    const Touch touch{buffer.region.address + offset, width, touch_kind(kind.manner()),
+                      &program.module->places[program.sites[record.site()].place]};
+    if (!touches.empty() && touches.back().start + touches.back().bytes == touch.start &&
+        touches.back().place == touch.place && touches.back().kind == touch.kind) {
+      touches.back().bytes += width;
+    } else {
+      touches.push_back(touch);
+    }
+  }
 }
 
 }  // namespace
 
 BufferShadow::BufferShadow(const Region& buffer)
-    : region(buffer), is_initialised(buffer.spec.initialised) {
-  const std::uint64_t header = round_up(stripes_in(buffer) * sizeof(Stripe), 64);
-  const std::uint64_t words = buffer.spec.read_only ? 0 : words_in(buffer.spec.bytes);
-  pages = Pages::required(header + words * (2 * sizeof(Record) + word_bytes));
-  stripes = pages.as<Stripe>();
-  if (buffer.spec.read_only) return;
-  writes = reinterpret_cast<Record*>(pages.data() + header);
-  reads = writes + words;
-  backup = reinterpret_cast<std::byte*>(reads + words);
+    : region(buffer), is_initialised(buffer.spec.initialised), histories(buffer.spec.bytes) {
+  const std::uint64_t count = divide_up(buffer.spec.bytes, stripe_bytes);
+  const std::uint64_t header = round_up(count * sizeof(Stripe), 64);
+  const std::uint64_t bit_words = is_initialised ? 0 : count * bit_words_per_stripe;
+  pages = Pages::required(header + 2 * bit_words * sizeof(std::uint64_t) +
+                          (buffer.spec.read_only ? 0 : buffer.spec.bytes));
+  stripes = {pages.as<Stripe>(), count};
+  written_bits = reinterpret_cast<std::uint64_t*>(pages.data() + header);
+  saved_bits_ = written_bits + bit_words;
+  saved_bytes_ = reinterpret_cast<std::byte*>(saved_bits_ + bit_words);
+}
+
+void BufferShadow::clear(std::uint64_t stripe, std::uint32_t attempt, HistoryKind kind) {
+  Stripe& state = stripes[stripe];
+  if (std::exchange(state.used_in, attempt) != attempt) state.used = 0;
+  if (used_in.load(std::memory_order_relaxed) != attempt) used_in = attempt;
+  state.used |= bit(kind.index);
+  if ((std::exchange(state.ever_used, state.ever_used | state.used) & bit(kind.index)) == 0) return;
+  std::fill_n(histories.firsts(kind) + (stripe * stripe_bytes >> kind.shift()),
+              divide_up(bytes_of(stripe), bit(kind.shift())), Record());
+}
+
+void BufferShadow::save(std::uint64_t stripe) const {
+  const std::uint64_t start = stripe * stripe_bytes;
+  std::memcpy(saved_bytes_ + start, region.data + start, bytes_of(stripe));
   if (is_initialised) return;
-  gap_pages = Pages::required(stripes_in(buffer) * sizeof(Gaps));
-  gaps = gap_pages.as<Gaps>();
+  stripes[stripe].written_before = stripes[stripe].written;
+  std::copy_n(written_bits + start / 64, bit_words_per_stripe, saved_bits_ + start / 64);
+}
+
+void BufferShadow::restore(std::uint64_t stripe) const {
+  const std::uint64_t start = stripe * stripe_bytes;
+  std::memcpy(region.data + start, saved_bytes_ + start, bytes_of(stripe));
+  if (is_initialised) return;
+  stripes[stripe].written = stripes[stripe].written_before;
+  std::copy_n(saved_bits_ + start / 64, bit_words_per_stripe, written_bits + start / 64);
 }
 
 void Shadow::make_room(std::size_t ids) {
@@ -56,81 +99,62 @@ void Shadow::forget(const Region& buffer) {
 }
 
 void Shadow::mark_written(const Region& buffer, std::uint64_t offset, std::uint64_t bytes) {
-  if (buffer.spec.initialised) return;
-  make_room(buffer.id + 1);
+  if (!written(buffer)) return;
   BufferShadow& shadow = of(buffer);
-  shadow.is_initialised |= bytes == buffer.spec.bytes;
+  shadow.is_initialised = bytes == buffer.spec.bytes;
   if (shadow.is_initialised) return;
-  const std::uint64_t end = words_in(offset + bytes);
-  for (std::uint64_t word = offset / word_bytes; word < end;) {
-    const std::uint64_t count = std::min(end - word, 64 - word % 64);
-    shadow.stripes[word / stripe_words].written[word % stripe_words / 64] |=
-        ~std::uint64_t{0} >> (64 - count) << (word % 64);
-    if (shadow.stripes[word / stripe_words].has_gaps)
-      std::fill_n(&shadow.gaps[word / stripe_words].now[word % stripe_words], count, 0);
-    word += count;
+  for (const std::uint64_t end = offset + bytes; offset < end;) {
+    const std::uint64_t count = std::min(end - offset, stripe_bytes - offset % stripe_bytes);
+    shadow.stripes[offset / stripe_bytes].written += shadow.written().mark(offset, count);
+    offset += count;
   }
 }
 
-std::optional<std::uint64_t> Shadow::first_unwritten(const Region& buffer, std::uint64_t offset,
-                                                     std::uint64_t bytes) {
+std::optional<WrittenBytes> Shadow::written(const Region& buffer) {
   if (buffer.spec.initialised) return std::nullopt;
   make_room(buffer.id + 1);
   const BufferShadow& shadow = of(buffer);
-  if (shadow.is_initialised) return std::nullopt;
-  const std::uint64_t end = words_in(offset + bytes);
-  for (std::uint64_t word = offset / word_bytes; word < end; word += 64 - word % 64) {
-    const std::uint64_t flags =
-        shadow.stripes[word / stripe_words].written[word % stripe_words / 64];
-    const std::uint64_t first = word + std::countr_one(flags >> (word % 64));
-    if (first < end && first / 64 == word / 64) return std::max(offset, first * word_bytes);
-  }
-  return std::nullopt;
+  return shadow.is_initialised ? std::nullopt : std::optional(shadow.written());
 }
 
-bool Shadow::can_speculate(const Grid& grid) const {
-  const Memory& memory = grid.memory;
-  return grid.blocks.count() < serial_count - 1 &&
-         memory.writable_bytes() <= 3 * memory.read_only_bytes() + backup_slack_bytes;
+bool Shadow::is_blank(const Region& buffer) {
+  return written(buffer) && std::ranges::all_of(of(buffer).stripes, [](const Stripe& stripe) {
+           return stripe.written == 0;
+         });
 }
 
 void Shadow::begin_attempt(const Grid& grid, bool is_speculative) {
   make_room(grid.memory.ids_in_use());
-  ++attempt_;
-  is_speculative_ = is_speculative;
-  published_.clear();
-  const std::uint64_t blocks = std::min(grid.blocks.count(), serial_count - 1);
-  if (next_serial_ + blocks > serial_count) {
-    for (const std::unique_ptr<BufferShadow>& shadow : shadows_) {
-      if (shadow && shadow->writes != nullptr)
-        std::fill_n(shadow->writes, 2 * words_in(shadow->region.spec.bytes), Record{});
-    }
-    next_serial_ = 1;
-  }
-  first_serial_ = std::exchange(next_serial_, next_serial_ + blocks);
+  const int block_bits = static_cast<int>(std::bit_width(grid.blocks.count()));
+  attempt = {attempt.number + 1, is_speculative,
+             static_cast<unsigned>(std::clamp(epoch_bits - block_bits, 4, 30))};
+  if (grid.variation.order != Variation::Order::usual)
+    attempt.late_stores = std::make_unique<LateStores>();
 }
 
 void Shadow::roll_back() {
   for (const std::unique_ptr<BufferShadow>& shadow : shadows_) {
-    if (!shadow || shadow->backup == nullptr) continue;
-    const Region& region = shadow->region;
-    for (std::uint64_t start = 0; start < region.spec.bytes; start += stripe_bytes) {
-      Stripe& stripe = shadow->stripes[start / stripe_bytes];
-      if (stripe.written_in != attempt_) continue;
-      stripe.written = stripe.written_before;
-      if (stripe.has_gaps) {
-        Gaps& gaps = shadow->gaps[start / stripe_bytes];
-        gaps.now = gaps.before;
-      }
-      std::memcpy(region.data + start, shadow->backup + start,
-                  std::min(stripe_bytes, region.spec.bytes - start));
+    if (!shadow || shadow->used_in != attempt.number) continue;
+    for (std::uint64_t stripe = 0; stripe < shadow->stripes.size(); ++stripe) {
+      if (shadow->stripes[stripe].written_in == attempt.number) shadow->restore(stripe);
     }
   }
 }
 
-Shadow::Published& Shadow::published(std::uint64_t block) {
-  if (block >= published_.size()) published_.resize(block + 1);
-  return published_[block];
+std::vector<Touch> Shadow::touched(const Code& program) const {
+  std::vector<Touch> all;
+  for (const std::unique_ptr<BufferShadow>& shadow : shadows_) {
+    if (!shadow || shadow->used_in != attempt.number) continue;
+    std::array<std::vector<Touch>, HistoryKind::count> by_kind;
+    for (std::uint64_t stripe = 0; stripe < shadow->stripes.size(); ++stripe) {
+      const Stripe& state = shadow->stripes[stripe];
+      for (const unsigned index : each(state.used_in == attempt.number ? state.used : 0))
+        add_touches(*shadow, stripe, {index}, program, by_kind[index]);
+    }
+    for (const std::vector<Touch>& touches : by_kind)
+      all.insert(all.end(), touches.begin(), touches.end());
+  }
+  return all;
 }
 
 }  // namespace warpjudge::emulator

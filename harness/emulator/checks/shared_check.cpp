@@ -1,130 +1,150 @@
 #include "harness/emulator/checks/shared_check.hpp"
 
 #include <algorithm>
+#include <cstring>
 
+#include "harness/emulator/checks/unwritten.hpp"
 #include "harness/emulator/costs.hpp"
 
 namespace warpjudge::emulator {
 namespace {
 
 constexpr std::size_t max_noted_reads = 8192;
-constexpr Epoch last_epoch = Epoch{1} << (tick_bits + serial_bits);
+
+/// A copy in flight that a lane's access meets, unless that is a store of the same bytes.
+std::optional<DueCopy> copy_due_at(const Access& access, unsigned lane) {
+  const MemoryUse& use = access.instruction.memory;
+  const auto start = static_cast<std::uint32_t>(access.region->address + access.offsets[lane]);
+  for (const Warp& warp : access.warp.block->warps) {
+    access.warp.block->record.work += warp.copies.size() * cost::near_stripe;
+    for (const PendingCopy& copy : warp.copies) {
+      const std::uint32_t bytes = copy.store->memory.bytes;
+      for (const unsigned owner : each(copy.values.data() == access.values ? 0 : copy.lanes)) {
+        const auto due = static_cast<std::uint32_t>(copy.addresses[owner]);
+        const std::uint32_t from = std::max(start, due);
+        const std::uint32_t to = std::min(start + use.bytes, due + bytes);
+        if (from >= to) continue;
+        if (use.role != Role::write ||
+            std::memcmp(access.values + (lane * use.bytes + from - start),
+                        &copy.values[owner * bytes + from - due], to - from) != 0)
+          return DueCopy{copy.store, warp.thread(owner)};
+      }
+    }
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
-SharedCheck::SharedCheck(const Grid& grid, Reporter& reporter)
-    : grid_(grid),
-      reporter_(reporter),
-      variables_(grid.shared.size()),
-      writes_(words_in(grid.shared_bytes)),
-      reads_(writes_.size()),
-      is_written_(writes_.size()) {
-  timeline.begin(1, 1, last_epoch);
+SharedCheck::Variable::Variable(const Region& region)
+    : histories(region.spec.bytes), written(WrittenBytes::words_for(region.spec.bytes)) {}
+
+SharedCheck::SharedCheck(const Grid& grid, Ordering& ordering, Reporter& reporter)
+    : grid_(grid), ordering_(ordering), reporter_(reporter), variables_(grid.shared.size()) {
+  for (const Region& region : grid.shared) variables_[region.id] = &storage_.emplace_back(region);
 }
 
 void SharedCheck::begin_block() {
-  // Earlier blocks' records need no clearing: they are from before this block's first epoch.
-  const Epoch start = std::min(timeline.now() + 1, last_epoch - 1);
-  timeline.begin(start, start, last_epoch);
-  std::ranges::fill(is_written_, 0);
+  order_all();
   for (const Region& region : grid_.shared) {
-    Variable& variable = variables_[region.id];
-    variable.unwritten_words = region.spec.initialised ? 0 : words_in(region.spec.bytes);
-    variable.noted.clear();
+    Variable& variable = *variables_[region.id];
+    variable.unwritten_bytes = region.spec.initialised ? 0 : region.spec.bytes;
+    std::ranges::fill(variable.written, 0);
+    if (std::exchange(variable.words_in_flight, 0) != 0) std::ranges::fill(variable.copies, 0);
   }
 }
 
 void SharedCheck::order_all() {
-  timeline.order_all();
-  for (Variable& variable : variables_) variable.noted.clear();
-}
-
-void SharedCheck::check_written(const Access& access, std::uint32_t first_word) {
-  const std::uint32_t words = words_in(access.instruction.memory.bytes);
-  for (const unsigned lane : each(access.lanes)) {
-    const std::uint8_t* const flags = &is_written_[first_word + access.offsets[lane] / word_bytes];
-    // A vector or structure that is only partly written is often copied whole, harmlessly.
-    if (flags[0] == 0 && std::count(flags, flags + words, 0) == words)
-      return reporter_.unwritten(access, lane);
+  for (Variable* variable : variables_) {
+    variable->used = 0;
+    variable->noted.clear();
   }
 }
 
-[[gnu::noinline]] void SharedCheck::check_volatile(const Access& access) {
-  if (reads_one_place(access)) return;
-  const View view = timeline.firm_view(access.warp.index);
-  const std::uint32_t first_word = access.region->position / word_bytes;
-  for (const unsigned lane : each(access.lanes)) {
-    const std::uint64_t offset = access.offsets[lane];
-    const Record written = writes_[first_word + offset / word_bytes];
-    if (!view.precedes(written, access.warp.thread(lane)) &&
-        grid_.program.sites[written.site()].role == Role::strong_write &&
-        (written.bytes() & bytes_within_word(offset, access.instruction.memory.bytes)) != 0)
-      return reporter_.conflict(Hazard::volatile_conflict, access, lane, written, std::nullopt);
-  }
-}
-
-void SharedCheck::mark_written(const Access& access, std::uint32_t first_word, Variable& variable) {
-  const std::uint32_t words = words_in(access.instruction.memory.bytes);
-  for (const unsigned lane : each(access.lanes)) {
-    std::uint8_t* const flags = &is_written_[first_word + access.offsets[lane] / word_bytes];
-    for (std::uint32_t word = 0; word < words; ++word)
-      variable.unwritten_words -= 1 - std::exchange(flags[word], 1);
-  }
-}
-
-SharedCheck::NotedRead::NotedRead(const Access& access, Timeline& timeline)
-    : view(timeline.view(access.warp.index)),
-      first(timeline.use(), access.warp.thread(0), access.instruction.memory.site),
+SharedCheck::NotedRead::NotedRead(const Access& access, Ordering& ordering)
+    : view(ordering.view(access.warp.index, Space::shared)),
+      first(ordering.use(), access.warp.thread(0), access.instruction.memory.site),
       lanes(access.lanes),
-      bytes(access.instruction.memory.bytes) {
+      use(&access.instruction.memory) {
   for (unsigned lane = 0; lane < warp_size; ++lane) offsets[lane] = access.offsets[lane];
 }
 
-void SharedCheck::record_noted(Variable& variable, std::uint32_t first_word) {
+void SharedCheck::record_noted(Variable& variable, std::uint64_t& work) {
   for (const NotedRead& noted : variable.noted) {
-    for (const unsigned lane : each(noted.lanes)) {
-      const Record mine =
-          noted.first.for_lane(lane, bytes_within_word(noted.offsets[lane], noted.bytes));
-      Record* const reads = &reads_[first_word + noted.offsets[lane] / word_bytes];
-      for (std::uint32_t word = 0; word < words_in(noted.bytes); ++word)
-        WordCheck::keep_read(noted.view, mine, reads[word]);
-    }
+    const HistoryKind kind = HistoryKind::of(*noted.use);
+    const std::uint32_t words = words_in(noted.use->bytes);
+    work += cost::checked_words(noted.lanes, words);
+    variable.used |= bit(kind.index);
+    Keeper(variable.histories, kind, noted.view, noted.first, nullptr)
+        .keep_all(noted.lanes, noted.offsets, words);
   }
   variable.noted.clear();
 }
 
+[[gnu::noinline]] void SharedCheck::check_copies(const Access& access, Variable& variable) {
+  const std::uint32_t words = words_in(access.instruction.memory.bytes);
+  access.warp.block->record.work += cost::access;
+  for (const unsigned lane : each(access.lanes)) {
+    const std::uint16_t* const counts = &variable.copies[access.offsets[lane] / word_bytes];
+    std::uint32_t count = 0;
+    for (std::uint32_t word = 0; word < words; ++word) count |= counts[word];
+    if (count == 0) continue;
+    // One lane stands for all, since the search is slow.
+    if (const std::optional<DueCopy> copy = copy_due_at(access, lane))
+      reporter_.in_flight(access, lane, *copy);
+    return;
+  }
+}
+
+void SharedCheck::count_copies(const Access& access, Variable& variable, int change) {
+  const std::uint32_t words = words_in(access.instruction.memory.bytes);
+  variable.copies.resize(words_in(access.region->spec.bytes));
+  for (const unsigned lane : each(access.lanes)) {
+    std::uint16_t* const counts = &variable.copies[access.offsets[lane] / word_bytes];
+    for (std::uint32_t word = 0; word < words; ++word) counts[word] += change;
+    variable.words_in_flight += change * words;
+  }
+}
+
+void SharedCheck::start_copy(const Access& access) {
+  Variable& variable = *variables_[access.region->id];
+  std::uint64_t& work = access.warp.block->record.work;
+  if (variable.words_in_flight != 0) check_copies(access, variable);
+  count_copies(access, variable, 1);
+  record_noted(variable, work);
+  work += cost::checked_words(access.lanes, words_in(access.instruction.memory.bytes));
+  ConflictCheck(access, variable.histories, ordering_, reporter_, false)
+      .compare(access.lanes, variable.used);
+}
+
 [[gnu::noinline]] void SharedCheck::track_written(const Access& access, Variable& variable) {
-  const std::uint32_t first_word = access.region->position / word_bytes;
-  if (uses_old_value(access.instruction.memory.role)) check_written(access, first_word);
-  if (is_write(access.instruction.memory.role)) mark_written(access, first_word, variable);
+  variable.unwritten_bytes -=
+      WrittenBytes(variable.written.data()).track(access, access.lanes, reporter_);
   access.warp.block->record.work += cost::access;
 }
 
-[[gnu::noinline]] void SharedCheck::check_words(const Access& access, Variable& variable,
-                                                bool has_acquired) {
+[[gnu::noinline]] void SharedCheck::check_histories(const Access& access, Variable& variable) {
   const MemoryUse& use = access.instruction.memory;
   std::uint64_t& work = access.warp.block->record.work;
-  const std::uint32_t first_word = access.region->position / word_bytes;
-  for (const NotedRead& noted : variable.noted)
-    work += cost::checked_words(noted.lanes, words_in(noted.bytes));
-  record_noted(variable, first_word);
-
   work += cost::checked_words(access.lanes, words_in(use.bytes));
-  const WordCheck check(access, timeline, reporter_, nullptr, has_acquired);
-  if (is_write(use.role)) variable.written_until = timeline.now() + 1;
-  check.run(access.lanes, &writes_[first_word], &reads_[first_word], true);
+  // Reads cannot have met a copy that lands, or check_copies would have found them.
+  if (!use.is_async) record_noted(variable, work);
+  const Mask used = use.is_async ? 0 : variable.used;
+  ConflictCheck(access, variable.histories, ordering_, reporter_, false).run(access.lanes, used);
+  variable.used |= bit(HistoryKind::of(use).index);
 }
 
-void SharedCheck::access(const Access& access, bool has_acquired) {
+void SharedCheck::access(const Access& access) {
   const MemoryUse& use = access.instruction.memory;
-  Variable& variable = variables_[access.region->id];
-  if (variable.unwritten_words != 0) track_written(access, variable);
-  if (!can_race(use.role, Space::shared) || use.site == 0) return;
-  if (use.role == Role::strong_read) check_volatile(access);
-  const bool is_settled = variable.written_until <= timeline.view(access.warp.index).known;
-  if (is_write(use.role) || !is_settled || variable.noted.size() == max_noted_reads)
-    return check_words(access, variable, has_acquired);
-  variable.noted.emplace_back(access, timeline);
+  Variable& variable = *variables_[access.region->id];
+  if (variable.words_in_flight != 0) {
+    use.is_async ? count_copies(access, variable, -1) : check_copies(access, variable);
+  }
+  if (variable.unwritten_bytes != 0) track_written(access, variable);
+  if (use.manner != Manner::read || (variable.used & rivals_of_read_) != 0 ||
+      variable.noted.size() == max_noted_reads)
+    return check_histories(access, variable);
+  variable.noted.emplace_back(access, ordering_);
   ++access.warp.block->record.work;
 }
 

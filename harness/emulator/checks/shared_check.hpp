@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "harness/emulator/checks/conflict.hpp"
@@ -9,51 +10,55 @@ namespace warpjudge::emulator {
 /// Finds races on, and reads of unwritten, shared memory.
 class SharedCheck {
  public:
-  SharedCheck(const Grid& grid, Reporter& reporter);
+  SharedCheck(const Grid& grid, Ordering& ordering, Reporter& reporter);
 
   void begin_block();
-  /// `has_acquired` is whether the warp has used the value of a strong read.
-  void access(const Access& access, bool has_acquired);
+  void access(const Access& access);
+  /// A cp.async may write at any time from now until it lands.
+  void start_copy(const Access& access);
   /// A barrier for the whole block.
   void order_all();
 
-  Timeline timeline;
-
  private:
   /// Most reads are of a tile that nothing writes until after the next barrier. They are only
-  /// noted, and reach the words' records if a write does come.
+  /// noted, and reach the histories if a write does come.
   struct NotedRead {
-    NotedRead(const Access& access, Timeline& timeline);
+    NotedRead(const Access& access, Ordering& ordering);
 
     Lanes<std::uint32_t> offsets;
     View view;
     Record first;
     Mask lanes;
-    std::uint32_t bytes;
+    const MemoryUse* use;
   };
 
   struct Variable {
-    std::uint32_t unwritten_words = 0;
-    /// One more than the epoch of its last write.
-    Epoch written_until = 0;
+    explicit Variable(const Region& region);
+
+    std::uint64_t unwritten_bytes = 0;
+    /// The kinds of history that have been added to since the last barrier.
+    Mask used = 0;
+    std::uint32_t words_in_flight = 0;
     std::vector<NotedRead> noted;
+    Histories histories;
+    std::vector<std::uint64_t> written;
+    /// For each word, how many copies are on their way to it.
+    std::vector<std::uint16_t> copies;
   };
 
-  void check_written(const Access& access, std::uint32_t first_word);
-  /// Warns of data passed through volatile accesses alone. They are no race, but order nothing.
-  void check_volatile(const Access& access);
-  void mark_written(const Access& access, std::uint32_t first_word, Variable& variable);
+  void check_copies(const Access& access, Variable& variable);
+  void count_copies(const Access& access, Variable& variable, int change);
   void track_written(const Access& access, Variable& variable);
-  void check_words(const Access& access, Variable& variable, bool has_acquired);
-  void record_noted(Variable& variable, std::uint32_t first_word);
+  void record_noted(Variable& variable, std::uint64_t& work);
+  void check_histories(const Access& access, Variable& variable);
 
   const Grid& grid_;
+  Ordering& ordering_;
   Reporter& reporter_;
-  std::vector<Variable> variables_;
-  /// For each word.
-  std::vector<Record> writes_;
-  std::vector<Record> reads_;
-  std::vector<std::uint8_t> is_written_;
+  std::deque<Variable> storage_;
+  /// By Region::id.
+  std::vector<Variable*> variables_;
+  const Mask rivals_of_read_ = rivals_of(Manner::read, Space::shared);
 };
 
 }  // namespace warpjudge::emulator

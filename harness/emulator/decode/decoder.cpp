@@ -249,6 +249,8 @@ Instruction& Decoder::emit_access(Handler run, const ptx::Operand& address, Memo
   return instruction;
 }
 
+void Decoder::emit_pause() { emit(Control::pause).cost = 0; }
+
 void Decoder::move(const ptx::Operand& to, Slot from, Type type) {
   const bool is_plain = to.kind == Kind::reg && !statement_.guard;
   if (is_plain && context_.registers.try_alias(to.value, {from, type.width()})) return;

@@ -13,6 +13,7 @@ namespace warpjudge::emulator {
 
 class RegisterFile;
 class RegisterMap;
+class Steering;
 class Symbols;
 
 /// Thrown while decoding a statement that the emulator cannot run as it is written.
@@ -28,6 +29,7 @@ class Decoder {
     RegisterFile& file;
     RegisterMap& registers;
     Symbols& symbols;
+    const Steering& steering;
   };
 
   Decoder(const Context& context, const ptx::Statement& statement, const Opcode& opcode);
@@ -73,6 +75,8 @@ class Decoder {
   /// `immediate`; `operands` follow. The space comes from the opcode unless `use` has one.
   Instruction& emit_access(Handler run, const ptx::Operand& address, MemoryUse use,
                            std::initializer_list<Slot> operands, std::uint32_t cost);
+  /// After an access by which threads communicate.
+  void emit_pause();
   /// Copies a slot to a destination, with no instruction where the register can be the slot itself.
   void move(const ptx::Operand& to, Slot from, Type type);
 

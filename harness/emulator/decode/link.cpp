@@ -8,7 +8,9 @@
 #include "harness/emulator/decode/decoder.hpp"
 #include "harness/emulator/decode/passes.hpp"
 #include "harness/emulator/decode/register_file.hpp"
+#include "harness/emulator/decode/steering.hpp"
 #include "harness/emulator/decode/symbols.hpp"
+#include "harness/emulator/decode/unset_registers.hpp"
 #include "harness/emulator/execute/wording.hpp"
 
 namespace warpjudge::emulator {
@@ -108,11 +110,17 @@ class Linker {
     Symbols symbols(module_, program_, routine, shared_);
     if (!routine.source->is_defined) return;
     const std::vector<BasicBlock> blocks = lay_out(*routine.source);
+    const bool is_host = module_.memory().is_host();
     const std::optional<ptx::Function> fused =
-        module_.memory().is_host() ? std::nullopt : fuse(*routine.source, blocks);
-    const ptx::Function& function = fused ? *fused : *routine.source;
+        is_host ? std::nullopt : fuse(*routine.source, blocks);
+    const std::optional<ptx::Function> tagged =
+        is_host ? std::nullopt
+                : tag_local_objects(fused ? *fused : *routine.source, symbols, routine, program_);
+    const ptx::Function& function = tagged ? *tagged : fused ? *fused : *routine.source;
     RegisterMap registers(file_, function, blocks, routine.registers);
-    const Decoder::Context context{program_, file_, registers, symbols};
+    const Steering steering(function, blocks);
+    const Decoder::Context context{program_, file_, registers, symbols, steering};
+    UnsetRegisters unset(context, function, is_host ? std::span<const BasicBlock>() : blocks);
 
     std::vector<Instruction>& code = program_.code;
     routine.entry = code.size();
@@ -121,11 +129,12 @@ class Linker {
       const BasicBlock& block = blocks[i];
       addresses[block.begin] = code.size();
       for (std::uint32_t at = block.begin; at < block.end; ++at) {
+        unset.before(at);
         decode(context, function.statements[at]);
+        unset.after(at);
         registers.end_statement(at);
       }
-      const bool has_ended =
-          code.size() > addresses[block.begin] && code.back().control != Control::none;
+      const bool has_ended = code.size() > addresses[block.begin] && ends_run(code.back());
       const bool is_next = i + 1 < blocks.size() && blocks[i + 1].begin == block.end;
       const std::uint32_t place =
           block.begin < block.end ? function.statements[block.end - 1].place : 0;
@@ -136,7 +145,7 @@ class Linker {
       }
     }
     resolve_labels(routine, function, addresses);
-    refine_roles({code.begin() + routine.entry, code.end()}, routine.entry);
+    find_polls({code.begin() + routine.entry, code.end()}, routine.entry);
   }
 
  private:
@@ -213,7 +222,7 @@ void total_costs(Code& program) {
   std::uint64_t sum = 0;
   for (Instruction& instruction : program.code) {
     sum += instruction.cost;
-    if (instruction.control != Control::none)
+    if (ends_run(instruction))
       instruction.cost = std::min<std::uint64_t>(std::exchange(sum, 0), ~0U);
   }
 }

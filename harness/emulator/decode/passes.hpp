@@ -27,6 +27,18 @@ struct BasicBlock {
 /// lanes that took them would never catch up. The function's end is a block with no statements.
 std::vector<BasicBlock> lay_out(const ptx::Function& function);
 
+/// Calls `visit` with the first statement of each block that can come next.
+template <typename Visit>
+void for_each_successor(const ptx::Function& function, const BasicBlock& block, Visit visit) {
+  if (block.falls_through) visit(block.end);
+  if (block.begin == block.end) return;
+  for (const ptx::Operand& operand : function.statements[block.end - 1].operands) {
+    if (operand.kind == ptx::Operand::Kind::label) visit(operand.value);
+    if (operand.kind != ptx::Operand::Kind::label_list) continue;
+    for (const std::uint32_t label : function.label_lists[operand.value]) visit(label);
+  }
+}
+
 /// How a function uses one of its registers.
 struct Usage {
   std::uint32_t writes = 0;
@@ -70,11 +82,18 @@ std::vector<Usage> find_usage(const ptx::Function& function, std::span<const Bas
 std::optional<ptx::Function> fuse(const ptx::Function& function,
                                   std::span<const BasicBlock> blocks);
 
-/// Finds, from what follows them, the reads that are peeks or polls. `code` is one routine's, and
-/// starts at `entry`.
-void refine_roles(std::span<Instruction> code, std::uint32_t entry);
+class Symbols;
 
-/// Fills in Code::sites and Code::blocks_communicate.
+/// The compiler keeps all of a function's local arrays in one variable, and makes each one's
+/// address by `add.u64` from that variable's, while an index is added by `add.s64`. This adds each
+/// array to Code::local_objects, and its tag to its address. Nothing if there is none.
+std::optional<ptx::Function> tag_local_objects(const ptx::Function& function, Symbols& symbols,
+                                               const Routine& routine, Code& program);
+
+/// Finds the strong reads that are polls. `code` is one routine's, and starts at `entry`.
+void find_polls(std::span<Instruction> code, std::uint32_t entry);
+
+/// Fills in Code::sites, and what follows from all of the code's accesses together.
 void assign_sites(Code& program);
 
 /// Decodes one of the module's functions and all that it may call. It never fails: what the

@@ -39,6 +39,7 @@ Symbols::Symbols(const LoadedModule& module, Code& program, Routine& routine, Sh
   // Local arrays go last, so that running off their end leaves the stack.
   locals_.resize(function.locals.size());
   for (const Space space : {Space::param, Space::local}) {
+    routine.locals_start = routine.frame_bytes;
     for (std::size_t i = 0; i < locals_.size(); ++i) {
       if (function.locals[i].space == space) locals_[i] = add_to_frame(function.locals[i]);
     }

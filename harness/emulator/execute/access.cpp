@@ -59,10 +59,15 @@ Complaint about_access(const Warp& warp, unsigned lane, const MemoryUse& use, Ad
   const Region* found = region_at(grid, use.space, address);
   if (found == nullptr) return about_stray_address(grid, use.space, address);
   Region region = *found;
-  const std::int64_t offset = offset_in(region, address);
+  std::int64_t offset = offset_in(region, address);
   if (region.space == Space::local) {
-    region.spec = {.name = grid.host != nullptr ? "its stack" : "its local memory",
-                   .bytes = warp.stack_top[lane]};
+    const std::size_t tags = grid.program.local_objects.size();
+    const Field bounds = local_bounds(warp, lane, offset);
+    region.spec = {.name = grid.host != nullptr           ? "its stack"
+                           : local_tag(offset) - 1 < tags ? "a local array"
+                                                          : "its local memory",
+                   .bytes = bounds.bytes};
+    offset = static_cast<std::int64_t>(without_local_tag(offset, tags) - bounds.offset);
   }
   const BufferSpec& spec = region.spec;
   const std::string part = part_of(region, offset, use.bytes);
@@ -91,7 +96,7 @@ Complaint about_access(const Warp& warp, unsigned lane, const MemoryUse& use, Ad
 bool can_survive(const Grid& grid, const MemoryUse& use, Address address) {
   const Region* region = region_at(grid, use.space, address);
   if (!grid.survives_strays || region == nullptr || region->is_freed || address % use.bytes != 0 ||
-      (region->spec.read_only && is_write(use.role))) {
+      region->space == Space::local || (region->spec.read_only && is_write(use.role))) {
     return false;
   }
   const std::int64_t offset = offset_in(*region, address);
@@ -129,10 +134,32 @@ std::span<std::byte> bytes_at(Warp& warp, unsigned lane, Address address) {
     offset -= block.grid.memory.start_of(Window::shared);
   } else if (region->space == Space::local) {
     whole = {warp.stack.data() + std::size_t{lane} * warp.stack_stride, warp.stack_top[lane]};
+    offset = without_local_tag(offset, block.grid.program.local_objects.size());
   } else {
     whole = {region->data, region->spec.bytes};
   }
   return offset < whole.size() ? whole.subspan(offset) : std::span<std::byte>{};
+}
+
+Field local_bounds(const Warp& warp, unsigned lane, std::uint64_t offset) {
+  const Code& program = warp.block->grid.program;
+  const std::uint64_t index = local_tag(offset) - 1;
+  if (index >= program.local_objects.size()) return {0, warp.stack_top[lane]};
+  const auto& [routine, field] = program.local_objects[index];
+  if (routine + 1 == program.routines.size()) return field;
+  // Under recursion it may be any call's. A call that has returned has left nothing to reach.
+  offset = without_local_tag(offset, program.local_objects.size());
+  const std::vector<Frame>& frames = warp.call_stacks[lane].frames;
+  std::optional<Field> latest;
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    if (frame->routine != routine) continue;
+    const auto base = static_cast<std::uint32_t>(
+        round_up(frame->caller_top, program.routines[routine].frame_alignment));
+    const Field bounds{base + field.offset, field.bytes};
+    if (offset - bounds.offset < bounds.bytes) return bounds;
+    if (!latest) latest = bounds;
+  }
+  return latest.value_or(Field());
 }
 
 BadAccess facts_of(const Access& access, const Region& region, std::int64_t offset) {
@@ -188,6 +215,14 @@ void read_memory(const Instruction& instruction, Warp& warp, Mask lanes,
 void write_memory(const Instruction& instruction, Warp& warp, Mask lanes,
                   const Lanes<std::uint64_t>& addresses, std::byte* values) {
   transfer<true>(Access(instruction, warp, values), lanes, addresses);
+}
+
+void start_write(const Instruction& instruction, Warp& warp, Mask lanes,
+                 const Lanes<std::uint64_t>& addresses, std::byte* values) {
+  Access access(instruction, warp, values);
+  access.is_start = true;
+  const Locator locate = locator(Space::shared, false, warp.block->grid.program.uses_avx2);
+  while (lanes != 0) lanes = locate(access, lanes, &addresses, 0);
 }
 
 Lanes<std::uint64_t> addresses_of(const Instruction& instruction, const Warp& warp) {

@@ -26,6 +26,10 @@ inline const Region* region_at(const Grid& grid, Space space, Address address) {
 /// The bytes from a generic address to the end of what holds it. Empty if nothing does.
 std::span<std::byte> bytes_at(Warp& warp, unsigned lane, Address address);
 
+/// The part of the lane's stack that a local address may reach: its own array, where that is known.
+/// `offset` is from the window's start.
+Field local_bounds(const Warp& warp, unsigned lane, std::uint64_t offset);
+
 /// For a finding about an access at an offset from a region's start.
 BadAccess facts_of(const Access& access, const Region& region, std::int64_t offset);
 
@@ -93,6 +97,9 @@ void read_memory(const Instruction& instruction, Warp& warp, Mask lanes,
                  const Lanes<std::uint64_t>& addresses, std::byte* values);
 void write_memory(const Instruction& instruction, Warp& warp, Mask lanes,
                   const Lanes<std::uint64_t>& addresses, std::byte* values);
+/// Checks the addresses of a write that is to come, and tells the observer.
+void start_write(const Instruction& instruction, Warp& warp, Mask lanes,
+                 const Lanes<std::uint64_t>& addresses, std::byte* values);
 
 /// The addresses that Decoder::emit_access gave an instruction.
 Lanes<std::uint64_t> addresses_of(const Instruction& instruction, const Warp& warp);

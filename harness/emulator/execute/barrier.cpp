@@ -50,6 +50,8 @@ void Block::arrive(Warp& warp) {
   Barrier& barrier = barriers_[barrier_of(warp, first)];
   barrier.expected = operand_of(warp, first, 1);
   barrier.state.arrived |= bit(warp.index);
+  barrier.state.number = barrier_of(warp, first);
+  if (barrier.expected != 0 && observer != nullptr) observer->arrive(warp, barrier.state.number);
   for (const Group& group : warp.groups) {
     const Instruction& instruction = instruction_of(warp, group);
     if (mode_of(instruction) < BarrierMode::count) continue;

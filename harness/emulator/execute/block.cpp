@@ -15,6 +15,17 @@ namespace {
 constexpr std::byte unwritten_shared{0x4b};
 
 constexpr std::uint32_t idle_turns_to_stall = 64;
+/// A block is busy after this many repeated reads, or up to as many more: with a fixed number, it
+/// might always be holding a lock when it makes way. Reads that never repeat take this much work.
+constexpr std::uint32_t repeats_to_be_busy = 64;
+constexpr std::uint64_t work_to_be_busy = 1'000'000;
+
+using Order = Variation::Order;
+
+constexpr std::uint64_t scrambled(std::uint64_t bits) {
+  bits *= 0x9e3779b97f4a7c15;
+  return bits ^ bits >> 32;
+}
 
 void set_all_lanes(Warp& warp, SizedSlot to, std::uint64_t value) {
   switch (to.width) {
@@ -90,6 +101,7 @@ void Block::prepare(Warp& warp) {
   warp.present = all_lanes >> (warp_size - lanes);
   warp.stack_stride = round_up(program.root().frame_bytes, 32);
   warp.stack.resize(std::size_t{lanes} * warp.stack_stride);
+  if (grid.is_checked) warp.stack_unwritten.resize(warp.stack.size());
   if (!program.calls.empty()) {
     warp.call_stacks.assign(lanes,
                             {.activations = std::vector<std::uint32_t>(program.routines.size())});
@@ -118,6 +130,7 @@ void Block::restart(Warp& warp) {
   warp.alive = warp.present;
   warp.groups.assign(1, {.pc = program.root().entry, .lanes = warp.present});
   warp.polled = warp.polled_before = 0;
+  warp.recent_reads = {};
   warp.copies.clear();
   for (const SizedSlot slot : program.cleared) set_all_lanes(warp, slot, 0);
   if (warp.stack.empty() && warp.call_stacks.empty()) return;
@@ -127,6 +140,7 @@ void Block::restart(Warp& warp) {
   for (const unsigned lane : each(warp.present)) {
     std::fill_n(warp.stack.begin() + std::ptrdiff_t{lane} * warp.stack_stride,
                 program.root().frame_bytes, std::byte{});
+    mark_locals_unwritten(warp, lane, program.root(), 0);
   }
   for (CallStack& calls : warp.call_stacks) {
     for (const Frame& frame : calls.frames) calls.activations[frame.routine] = 0;
@@ -136,9 +150,15 @@ void Block::restart(Warp& warp) {
   record.work += 4 * cost::warp_start;
 }
 
-void Block::start(std::uint64_t block_number) {
+void Block::start(std::uint64_t block_number, std::uint64_t started_before) {
   const Code& program = grid.program;
   number = block_number;
+  serial = started_before;
+  random_.seed(scrambled(grid.variation.seed + scrambled(number + 1)));
+  repeats_left_ = repeats_to_be_busy;
+  busy_by_ = work_to_be_busy;
+  interruption_.reset();
+  has_signalled = has_awaited_copies = false;
   record = {};
   last_loop = {};
   idle_turns = 0;
@@ -181,13 +201,67 @@ Block::Progress Block::run_slice() {
       idle_turns = 0;
       return Progress::stalled;
     }
-    if (due_ == 0) due_ = runnable_;
-    Warp& warp = warps[first_lane(due_)];
-    due_ &= ~bit(warp.index);
+    Warp& warp = warps[next_warp()];
     if (!run_turn(warp)) after_turn(warp);
+    if (interruption_) return *std::exchange(interruption_, std::nullopt);
   }
   if (observer != nullptr) observer->end_block(*this);
   return Progress::finished;
+}
+
+std::size_t Block::digest() {
+  const auto hash = [](const std::byte* bytes, std::size_t count) {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes), count});
+  };
+  const std::size_t register_bytes = warps.size() * grid.program.register_bytes;
+  record.work += (register_bytes + shared.size()) / cost::cold_bytes_per_unit;
+  std::size_t sum = hash(registers_.data(), register_bytes) + hash(shared.data(), shared.size());
+  for (const Warp& warp : warps) {
+    for (const Group& group : warp.groups)
+      sum += scrambled(scrambled(std::uint64_t{group.pc} << 32 | group.lanes) + warp.index);
+  }
+  return sum;
+}
+
+unsigned Block::next_warp() {
+  if (due_ == 0) due_ = runnable_;
+  unsigned index = first_lane(due_);
+  if (grid.variation.order == Order::shuffled) {
+    const auto from = static_cast<int>(random_() % warps.size());
+    index = (first_lane(std::rotr(runnable_, from)) + from) % warp_size;
+  } else if (grid.variation.order != Order::usual) {
+    index = std::bit_width(due_) - 1;
+  }
+  due_ &= ~bit(index);
+  return index;
+}
+
+unsigned Block::lane_order() {
+  const Order order = grid.variation.order;
+  return order == Order::usual ? 0 : order == Order::shuffled ? random_() % warp_size : 31;
+}
+
+bool Block::makes_way() {
+  const Variation& variation = grid.variation;
+  if (repeats_left_ == 0) {
+    repeats_left_ = repeats_to_be_busy + random_() % repeats_to_be_busy;
+    busy_by_ = record.work + work_to_be_busy;
+    // One that only waits will stall soon.
+    if (has_signalled || idle_turns == 0) interruption_ = Progress::busy;
+  } else if (variation.order == Order::interleaved ||
+             (variation.order == Order::shuffled &&
+              random_() % (2 + variation.seed % 2 * 4) == 0)) {
+    interruption_ = Progress::switched;
+  }
+  return interruption_.has_value();
+}
+
+void Block::note_global_read(Warp& warp, std::uint64_t where, std::uint64_t value) {
+  if (!grid.takes_turns || repeats_left_ == 0) return;
+  std::uint64_t& before = warp.recent_reads[scrambled(where) % warp.recent_reads.size()];
+  const std::uint64_t digest = scrambled(where) + value;
+  if (std::exchange(before, digest) == digest) --repeats_left_;
+  if (record.work >= busy_by_) repeats_left_ = 0;
 }
 
 /// The warp can go no further by itself.

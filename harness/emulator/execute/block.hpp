@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,11 @@ struct Grid {
   bool survives_strays = false;
   /// The launch stops, with no finding, once it has printed more than this.
   std::size_t output_room = SIZE_MAX;
+  /// The checks watch it.
+  bool is_checked = false;
+  /// A block that keeps reading the same from global memory lets others run, even while it writes.
+  bool takes_turns = false;
+  Variation variation;
   /// Null on a device.
   HostEnvironment* host = nullptr;
 
@@ -74,6 +80,8 @@ struct BlockRecord {
   /// ran out had done.
   std::uint64_t longest_block_work = 0;
   std::uint64_t last_block_work = 0;
+  /// An access whose effect another order of threads could change; null if there was none.
+  const Instruction* order_dependence = nullptr;
 };
 
 /// The state of a running block. One object runs many blocks of a grid, one after another.
@@ -86,6 +94,10 @@ class Block {
     paused,
     /// The same, but it seems to wait for another block.
     stalled,
+    /// It may be waiting too, though it changes memory. Only if Grid::takes_turns.
+    busy,
+    /// The Variation has it make way for another block.
+    switched,
   };
 
   /// Both must outlive it. The observer may be null.
@@ -95,14 +107,27 @@ class Block {
   /// The bytes that one takes, apart from its observer.
   static std::uint64_t footprint(const Grid& grid);
 
-  void start(std::uint64_t number);
+  /// `serial` counts the blocks that were started before it.
+  void start(std::uint64_t number, std::uint64_t serial);
+  void start(std::uint64_t number) { start(number, number); }
   /// Where it pauses depends on nothing but the block's own work.
   Progress run();
+
+  /// Of its registers, its shared memory and where its threads stand.
+  std::size_t digest();
+
+  /// At a Control::pause. If true, the warp's turn and the block's slice are to end.
+  bool makes_way();
+  /// Notes a strong read of global memory, by a digest of where it was made and what it gave.
+  void note_global_read(Warp& warp, std::uint64_t where, std::uint64_t value);
+  /// Lanes take their turns at an atomic in the order of their numbers xor this.
+  unsigned lane_order();
 
   const Grid& grid;
   Observer* const observer;
   const bool reports_flow;
   std::uint64_t number = 0;
+  std::uint64_t serial = 0;
   std::vector<Warp> warps;
   std::vector<std::byte> shared;
   BlockRecord record;
@@ -114,6 +139,19 @@ class Block {
   } last_loop;
   /// Turns spent waiting on memory since a thread last changed any by a strong write.
   std::uint32_t idle_turns = 0;
+  /// It has changed memory by a strong write since this was last cleared.
+  bool has_signalled = false;
+  /// Some warp may have a copy that an mbarrier waits for.
+  bool has_awaited_copies = false;
+
+  void note_order_dependence(const Instruction& access) {
+    if (record.order_dependence == nullptr || record.order_dependence->place == 0)
+      record.order_dependence = &access;
+  }
+  void note_change() {
+    idle_turns = 0;
+    has_signalled = true;
+  }
 
  private:
   struct Barrier {
@@ -127,6 +165,7 @@ class Block {
   void prepare(Warp& warp);
   void restart(Warp& warp);
   Progress run_slice();
+  unsigned next_warp();
   void after_turn(Warp& warp);
   void arrive(Warp& warp);
   void complete_if_ready(Barrier& barrier);
@@ -141,6 +180,12 @@ class Block {
   Mask runnable_ = 0;
   /// The runnable warps that have not had a turn in this round.
   Mask due_ = 0;
+  std::minstd_rand random_;
+  /// How many more reads may repeat, and the work by which it ends the slice all the same.
+  std::uint32_t repeats_left_ = 0;
+  std::uint64_t busy_by_ = 0;
+  /// Why the slice is to end before the next turn.
+  std::optional<Progress> interruption_;
 };
 
 }  // namespace warpjudge::emulator

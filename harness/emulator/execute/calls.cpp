@@ -45,6 +45,7 @@ class Caller {
     const std::uint64_t new_base = round_up(frame.caller_top, callee.frame_alignment);
     reserve(instruction, new_base + callee.frame_bytes);
     std::fill(stack() + frame.caller_top, stack() + new_base + callee.frame_bytes, std::byte{});
+    mark_locals_unwritten(warp_, lane_, callee, new_base);
     copy_fields(stack() + new_base, callee.parameters, stack() + frame.caller_base, site.arguments);
     if (calls_.activations[index]++ > 0 || &callee == &program.root()) save_registers(callee);
     calls_.frames.push_back(frame);
@@ -108,13 +109,19 @@ class Caller {
     }
     if (top <= warp_.stack_stride) return;
     const std::uint64_t stride = round_up(std::min(2 * top, limit), 32);
-    std::vector<std::byte> larger(stride * warp_.call_stacks.size());
-    for (const unsigned lane : each(warp_.present)) {
-      std::copy_n(warp_.stack.data() + std::size_t{lane} * warp_.stack_stride,
-                  warp_.stack_top[lane], larger.data() + lane * stride);
-    }
-    warp_.stack = std::move(larger);
+    widen(warp_.stack, stride);
+    if (grid_.is_checked) widen(warp_.stack_unwritten, stride);
     warp_.stack_stride = stride;
+  }
+
+  template <typename Byte>
+  void widen(std::vector<Byte>& stacks, std::uint64_t stride) const {
+    std::vector<Byte> larger(stride * warp_.call_stacks.size());
+    for (const unsigned lane : each(warp_.present)) {
+      std::copy_n(stacks.data() + std::size_t{lane} * warp_.stack_stride, warp_.stack_top[lane],
+                  larger.data() + lane * stride);
+    }
+    stacks = std::move(larger);
   }
 
   void save_registers(const Routine& routine) {
@@ -150,6 +157,14 @@ class Caller {
 };
 
 }  // namespace
+
+void mark_locals_unwritten(Warp& warp, unsigned lane, const Routine& routine, std::uint64_t base) {
+  if (warp.stack_unwritten.empty()) return;
+  std::uint8_t* const frame =
+      warp.stack_unwritten.data() + std::size_t{lane} * warp.stack_stride + base;
+  std::fill(frame, frame + routine.locals_start, 0);
+  std::fill(frame + routine.locals_start, frame + routine.frame_bytes, 1);
+}
 
 void call(const Instruction& instruction, Warp& warp, Mask lanes) {
   for (const unsigned lane : each(lanes))

@@ -80,9 +80,16 @@ class Turn {
     for (bool goes_on = true; goes_on;) {
       const Instruction* const first = code_ + pc_;
       const Instruction* at = first;
-      for (; at->control == Control::none; ++at) {
-        const Mask guard = *reinterpret_cast<const Mask*>(registers + at->guard) ^ at->guard_flip;
-        if ((lanes & guard) != 0) at->run(*at, warp, lanes & guard);
+      for (;; ++at) {
+        for (; at->control == Control::none; ++at) {
+          const Mask guard = *reinterpret_cast<const Mask*>(registers + at->guard) ^ at->guard_flip;
+          if ((lanes & guard) != 0) at->run(*at, warp, lanes & guard);
+        }
+        if (at->control != Control::pause) break;
+        if (!block_.makes_way()) continue;
+        is_over_ = true;
+        block_.record.work += cost::warp_start + cost::block_start;
+        return resume_at(warp, at + 1 - code_, lanes);
       }
       pc_ = at - code_;
       block_.record.work += at->cost;

@@ -16,6 +16,9 @@ bool run_turn(Warp& warp);
 /// Makes lanes runnable at an instruction, together with any that already are.
 void resume_at(Warp& warp, std::uint32_t pc, Mask lanes);
 
+/// For a frame that has just been made, at `base` in the lane's stack.
+void mark_locals_unwritten(Warp& warp, unsigned lane, const Routine& routine, std::uint64_t base);
+
 /// Each of these leaves the lanes runnable where they go next.
 void call(const Instruction& instruction, Warp& warp, Mask lanes);
 /// Lanes that return from the kernel or launcher itself exit.

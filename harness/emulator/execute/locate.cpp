@@ -12,13 +12,25 @@ constexpr std::uint64_t sign = std::uint64_t{1} << 63;
 
 Mask valid_local_lanes(Access& access, Mask lanes, std::uint64_t misaligned) {
   const Warp& warp = access.warp;
+  const Code& program = warp.block->grid.program;
   const std::uint32_t bytes = access.instruction.memory.bytes;
+  // Lanes nearly always use one of the kernel's own arrays, which is in the same place for all.
+  const std::uint64_t tag = local_tag(access.offsets[first_lane(lanes)]);
+  const bool is_kernels = tag - 1 < program.local_objects.size() &&
+                          program.local_objects[tag - 1].routine + 1 == program.routines.size();
+  const Field usual = is_kernels ? program.local_objects[tag - 1].field : Field();
   Mask valid = 0;
   for (const unsigned lane : each(lanes)) {
-    std::uint64_t& offset = access.offsets[lane];
-    const std::uint32_t top = warp.stack_top[lane];
-    if (offset < top && offset + bytes <= top && (offset & misaligned) == 0) valid |= bit(lane);
-    offset += std::uint64_t{lane} * warp.stack_stride;
+    std::uint64_t offset = access.offsets[lane] - (tag << local_tag_shift);
+    Field bounds = usual;
+    if (offset - usual.offset >= usual.bytes) {
+      bounds = local_bounds(warp, lane, access.offsets[lane]);
+      offset = without_local_tag(access.offsets[lane], program.local_objects.size());
+    }
+    const std::uint64_t within = offset - bounds.offset;
+    if (within < bounds.bytes && within + bytes <= bounds.bytes && (offset & misaligned) == 0)
+      valid |= bit(lane);
+    access.offsets[lane] = offset + std::uint64_t{lane} * warp.stack_stride;
   }
   return valid;
 }
@@ -111,13 +123,17 @@ void locate(Access& access, Mask lanes, const Lanes<Word>& addresses, std::uint6
 }
 
 template <typename Word>
-void announce(const Access& access, const Lanes<Word>& addresses) {
+void announce(Access& access, const Lanes<Word>& addresses) {
   Block& block = *access.warp.block;
   if (access.region->space == Space::global) block.record.work += cost_of_lines(access, addresses);
   // Each lane's local memory is apart from the others'.
   if (access.region->space == Space::local)
     block.record.work += std::popcount(access.lanes) / cost::local_lanes_per_unit;
-  if (block.observer != nullptr) block.observer->access(access);
+  if (block.observer == nullptr) return;
+  if (access.is_start) return block.observer->start_copy(access);
+  block.observer->access(access);
+  const Role role = access.instruction.memory.role;
+  if (is_strong(role) && !is_write(role)) block.observer->serve(access);
 }
 
 template <typename Word>

@@ -31,6 +31,8 @@ struct Access {
   std::byte* data = nullptr;
   /// All 32 lanes take part, each just after the one before.
   bool is_contiguous = false;
+  /// A cp.async is only starting, and will write later.
+  bool is_start = false;
   /// From the start of the region; meaningless in other lanes. Add Region::position for a shared
   /// variable's bank. Local offsets include Warp::stack_stride for each lane before.
   alignas(32) Lanes<std::uint64_t> offsets;
@@ -44,6 +46,7 @@ struct BarrierEvent {
   Mask waiting = 0;
   /// It has no thread count, as with __syncthreads.
   bool is_for_whole_block = false;
+  std::uint32_t number = 0;
 };
 
 /// Watches blocks run, one at a time.
@@ -56,12 +59,25 @@ class Observer {
   virtual void end_block(Block& /*block*/) {}
   /// Not for a function's parameters, nor a kernel's when they are read by name.
   virtual void access(const Access& /*access*/) {}
+  /// After `access`, for a strong load. It may point the load at older values.
+  virtual void serve(Access& /*access*/) {}
+  virtual void start_copy(const Access& /*access*/) {}
+  /// The lanes' copies have landed, as the mbarrier at this shared address will tell.
+  virtual void finish_copies(const Warp& /*warp*/, Mask /*lanes*/, std::uint32_t /*barrier*/) {}
+  /// A warp has come to a barrier that has a thread count.
+  virtual void arrive(const Warp& /*warp*/, std::uint32_t /*barrier*/) {}
   virtual void barrier(Block& /*block*/, const BarrierEvent& /*event*/) {}
-  /// Lanes met at __syncwarp, a shuffle or the like.
+  /// Warp::converged met at __syncwarp, a shuffle or the like.
   virtual void converge(const Warp& /*warp*/) {}
   /// These lanes have come to a Control::converge, and may have to wait there for others.
   virtual void approach(const Warp& /*warp*/, const Instruction& /*instruction*/, Mask /*lanes*/) {}
-  virtual void fence(const Warp& /*warp*/, Scope /*scope*/) {}
+  /// A lane shuffles a value from another that takes no part.
+  virtual void absent_lane(const Warp& /*warp*/, const Instruction& /*instruction*/,
+                           unsigned /*lane*/, unsigned /*source*/) {}
+  /// The lanes are about to use a register that they have not set.
+  virtual void unset_register(Warp& /*warp*/, const Instruction& /*instruction*/, Mask /*lanes*/,
+                              SizedSlot /*slot*/) {}
+  virtual void fence(const Warp& /*warp*/, Mask /*lanes*/, Fence /*fence*/) {}
 
   /// The two calls below are frequent, so they are made only if this is true.
   virtual bool watches_flow() const { return false; }

@@ -15,7 +15,7 @@ constexpr std::ptrdiff_t max_findings = 20;
 bool is_same_line(const Place& a, const Place& b) { return a.line == b.line && a.file == b.file; }
 
 bool repeats(const Finding& a, const Finding& b) {
-  if (a.kind != b.kind) return false;
+  if (a.kind != b.kind || a.severity != b.severity) return false;
   const Place& a_other = a.related ? *a.related : a.place;
   const Place& b_other = b.related ? *b.related : b.place;
   return (is_same_line(a.place, b.place) && is_same_line(a_other, b_other)) ||
@@ -31,9 +31,9 @@ void add_finding(std::vector<Finding>& findings, Finding finding) {
   findings.push_back(std::move(finding));
 }
 
-void BlockRun::start(std::uint64_t number) {
+void BlockRun::start(std::uint64_t number, std::uint64_t serial) {
   checkpoint_.reset();
-  block_.start(number);
+  block_.start(number, serial);
 }
 
 Block::Progress BlockRun::step(std::uint64_t allowance) {
@@ -53,6 +53,14 @@ void BlockRun::time_out() {
   record.work = std::numeric_limits<std::uint64_t>::max();
 }
 
+void BlockRun::give_up_as_hung() {
+  const Block::Loop& loop = block_.last_loop;
+  block_.record.fault =
+      finding_at(block_.warps[loop.thread / warp_size], loop.thread % warp_size, *loop.instruction,
+                 Verdict::runtime_error, FindingKind::barrier_deadlock,
+                 "waits here for ever, since every thread that is left is waiting too");
+}
+
 bool Tally::add(BlockOutcome outcome) {
   BlockRecord& record = outcome.record;
   if (record.work > work_left()) {
@@ -67,6 +75,7 @@ bool Tally::add(BlockOutcome outcome) {
     total.longest_block_work = std::max(total.longest_block_work, record.work);
   }
   total.work += record.work;
+  if (total.order_dependence == nullptr) total.order_dependence = record.order_dependence;
   for (Finding& finding : record.findings) add_finding(total.findings, std::move(finding));
   if (!record.output.empty())
     total.output.append(record.output, 0, max_output_bytes - total.output.size());

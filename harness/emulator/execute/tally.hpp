@@ -32,18 +32,27 @@ class BlockRun {
   BlockRun(const Grid& grid, Observer* observer, std::uint64_t budget)
       : block_(grid, observer), checkpoint_work_(budget / 16) {}
 
-  void start(std::uint64_t number);
+  void start(std::uint64_t number, std::uint64_t serial);
   /// Runs one slice. It counts as finished once past both its checkpoint and `allowance`.
   Block::Progress step(std::uint64_t allowance);
   /// Gives it up as out of time, however little work it did itself.
   void time_out();
+  /// Whether its threads are just as they were at the last call.
+  bool is_unchanged() {
+    const std::size_t digest = block_.digest();
+    return std::exchange(digest_, digest) == digest;
+  }
+  void give_up_as_hung();
   std::uint64_t work() const { return block_.record.work; }
+  /// Whether it has changed memory by a strong write since the last call.
+  bool take_signalled() { return std::exchange(block_.has_signalled, false); }
   BlockOutcome take_outcome() { return {std::move(block_.record), std::move(checkpoint_)}; }
 
  private:
   Block block_;
   std::uint64_t checkpoint_work_;
   std::optional<Checkpoint> checkpoint_;
+  std::size_t digest_ = 0;
 };
 
 /// Sums the outcomes of a launch's blocks, which must come in a fixed order.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "harness/emulator/code.hpp"
@@ -49,6 +50,8 @@ struct PendingCopy {
   Lanes<std::uint32_t> group;
   Lanes<std::uint64_t> addresses;
   std::array<std::byte, warp_size * 16> values;
+  /// The mbarrier objects that wait for it, by their shared addresses, and for which lanes.
+  std::vector<std::pair<std::uint32_t, Mask>> barriers;
 };
 
 struct Warp {
@@ -68,9 +71,13 @@ struct Warp {
   /// same, the lanes are waiting for another thread.
   std::uint64_t polled = 0;
   std::uint64_t polled_before = 0;
+  /// Digests of a few of its latest strong reads of global memory.
+  std::array<std::uint64_t, 8> recent_reads{};
 
   /// Local memory: `stack_stride` bytes for each lane, of which `stack_top` are in use.
   std::vector<std::byte> stack;
+  /// 1 for each byte of a local variable that is unwritten. Empty unless Grid::is_checked.
+  std::vector<std::uint8_t> stack_unwritten;
   std::uint32_t stack_stride = 0;
   Lanes<std::uint32_t> stack_top{};
   /// One for each lane, if the program makes calls.

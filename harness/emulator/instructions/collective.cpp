@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "harness/emulator/execute/block.hpp"
 #include "harness/emulator/instructions/instructions.hpp"
 #include "harness/emulator/instructions/steps.hpp"
 
@@ -65,6 +66,13 @@ void shuffle(const Instruction& instruction, Warp& warp, Mask lanes) {
     in_range |= is_in_range ? lane_bits<Mask>[lane] : 0;
   }
   // PTX leaves undefined what a lane gets from one that takes no part. A GPU gives zero.
+  if (warp.converged != all_lanes && warp.block->observer != nullptr) {
+    for (const unsigned lane : each(lanes)) {
+      if ((warp.converged & bit(from[lane])) != 0) continue;
+      warp.block->observer->absent_lane(warp, instruction, lane, from[lane]);
+      break;
+    }
+  }
   alignas(32) Lanes<u32> values{};
   blend(values, warp.at<u32>(operands[2]), warp.converged);
   set_lanes(warp, operands[0], lanes, [&](unsigned lane) { return values[from[lane]]; });

@@ -1,5 +1,5 @@
 // cp.async reads at once but writes as late as it may, at the wait that covers it. So a kernel that
-// forgets to wait gets old data, as it can on a GPU.
+// forgets to wait gets old data, as it can on a GPU. The observer hears of its start too.
 
 #include "harness/emulator/decode/register_file.hpp"
 #include "harness/emulator/execute/access.hpp"
@@ -15,8 +15,13 @@ using std::uint32_t;
 constexpr std::size_t max_pending = 256;
 
 void land(Warp& warp, PendingCopy& copy, Mask lanes) {
+  if (lanes == 0) return;
   write_memory(*copy.store, warp, lanes, copy.addresses, copy.values.data());
   copy.lanes &= ~lanes;
+  if (warp.block->observer == nullptr) return;
+  for (const auto& [barrier, awaited] : copy.barriers) {
+    if ((lanes & awaited) != 0) warp.block->observer->finish_copies(warp, lanes & awaited, barrier);
+  }
 }
 
 /// Operands: the source address, and how many of its bytes to read. The rest are zeros.
@@ -60,6 +65,8 @@ void aim(const Instruction& instruction, Warp& warp, Mask lanes) {
   copy.lanes = lanes;
   copy.group = warp.committed_copy_groups;
   copy.addresses = addresses_of(instruction, warp);
+  if (warp.block->grid.is_checked)
+    start_write(instruction, warp, lanes, copy.addresses, copy.values.data());
 }
 
 void size_unless(const Instruction& instruction, Warp& warp, Mask lanes) {
@@ -92,8 +99,9 @@ void decode_copy(Decoder& decoder) {
     decoder.emit_access(fetch_parts, from, {.bytes = 1, .space = Space::global}, {sizes}, 1)
         .target = bytes;
   }
-  decoder.emit_access(aim, decoder.operand(0),
-                      {.bytes = bytes, .space = Space::shared, .role = Role::write}, {}, work);
+  decoder.emit_access(
+      aim, decoder.operand(0),
+      {.bytes = bytes, .space = Space::shared, .role = Role::write, .is_async = true}, {}, work);
 }
 
 void commit(const Instruction& /*instruction*/, Warp& warp, Mask lanes) {
@@ -123,6 +131,8 @@ void land_all(const Instruction& /*instruction*/, Warp& warp, Mask lanes) {
   forget_landed(warp);
 }
 
+void decode_wait_all(Decoder& decoder) { decoder.emit(land_all, {}); }
+
 void decode_commit(Decoder& decoder) { decoder.emit(commit, {}, 2); }
 
 void decode_wait(Decoder& decoder) {
@@ -134,13 +144,46 @@ constexpr auto rows = std::to_array<Row>({
     {"cp.async.ca|cg.shared|shared::cta.global.*", decode_copy},
     {"cp.async.commit_group", decode_commit},
     {"cp.async.wait_group", decode_wait},
-    {"cp.async.wait_all", emit_wait_for_copies},
+    {"cp.async.wait_all", decode_wait_all},
 });
 
 }  // namespace async_copy_table
 }  // namespace
 
-void emit_wait_for_copies(Decoder& decoder) { decoder.emit(async_copy_table::land_all, {}); }
+void entrust_copies(const Instruction& instruction, Warp& warp, Mask lanes) {
+  const Lanes<std::uint64_t> barriers = addresses_of(instruction, warp);
+  warp.block->has_awaited_copies = true;
+  warp.block->record.work += warp.copies.size() * cost::access;
+  for (PendingCopy& copy : warp.copies) {
+    for (const unsigned lane : each(lanes & copy.lanes)) {
+      const auto barrier = static_cast<std::uint32_t>(barriers[lane]);
+      auto known =
+          std::ranges::find(copy.barriers, barrier, &std::pair<std::uint32_t, Mask>::first);
+      if (known == copy.barriers.end()) known = copy.barriers.emplace(known, barrier, 0);
+      known->second |= bit(lane);
+    }
+  }
+}
+
+void land_entrusted_copies(const Instruction& instruction, Warp& warp, Mask lanes) {
+  if (!std::exchange(warp.block->has_awaited_copies, false)) return;
+  const Lanes<std::uint64_t> tested = addresses_of(instruction, warp);
+  const auto is_tested = [&](std::uint32_t barrier) {
+    for (const unsigned lane : each(lanes)) {
+      if (static_cast<std::uint32_t>(tested[lane]) == barrier) return true;
+    }
+    return false;
+  };
+  for (Warp& owner : warp.block->warps) {
+    for (PendingCopy& copy : owner.copies) {
+      for (const auto& [barrier, awaited] : copy.barriers) {
+        if (is_tested(barrier)) async_copy_table::land(owner, copy, awaited & copy.lanes);
+        warp.block->has_awaited_copies |= (awaited & copy.lanes) != 0;
+      }
+    }
+    async_copy_table::forget_landed(owner);
+  }
+}
 
 Rows async_copy_rows() { return async_copy_table::rows; }
 

@@ -1,4 +1,4 @@
-// Lanes take their turns in order. Blocks that use global atomics run on one thread, so nothing
+// Lanes take their turns one by one. Blocks that use global atomics run on one thread, so nothing
 // here needs the processor's own atomics.
 
 #include <algorithm>
@@ -6,9 +6,11 @@
 
 #include "harness/emulator/decode/lanewise.hpp"
 #include "harness/emulator/decode/register_file.hpp"
+#include "harness/emulator/decode/steering.hpp"
 #include "harness/emulator/execute/access.hpp"
 #include "harness/emulator/instructions/formats.hpp"
 #include "harness/emulator/operations/operations.hpp"
+#include "harness/ptx/flow.hpp"
 
 namespace warpjudge::emulator {
 namespace {
@@ -83,6 +85,13 @@ T add_halves(Change<T> c) {
   return static_cast<T>(pair_of(sum(0), sum(16)));
 }
 
+Mask turns_of(Mask lanes, unsigned order) {
+  if (order == 0) return lanes;
+  Mask turns = 0;
+  for (const unsigned lane : each(lanes)) turns |= bit(lane ^ order);
+  return turns;
+}
+
 /// Operands: the address, the result, a, and b.
 template <typename T, T (*change)(Change<T>)>
 void apply(const Instruction& instruction, Warp& warp, Mask lanes) {
@@ -91,27 +100,54 @@ void apply(const Instruction& instruction, Warp& warp, Mask lanes) {
   Lanes<WordFor<T>>& results = warp.at<WordFor<T>>(instruction.operands[1]);
   bool has_changed = false;
   uint64_t offset = 0;
+  bool is_global = false;
+  const unsigned order = warp.block->lane_order();
   access_memory(instruction, warp, lanes, nullptr, [&](const Access& access) {
-    for (const unsigned lane : each(access.lanes)) {
+    for (const unsigned turn : each(turns_of(access.lanes, order))) {
+      const unsigned lane = turn ^ order;
+      is_global = access.region->space == Space::global;
       offset = access.offsets[lane];
       T old;
       std::memcpy(&old, access.data + offset, sizeof old);
-      const T value = change({old, a[lane], b[lane], access.region->space == Space::global});
+      const T value = change({old, a[lane], b[lane], is_global});
       std::memcpy(access.data + offset, &value, sizeof value);
       has_changed |= to_word(value) != to_word(old);
       results[lane] = to_word(old);
     }
   });
-  if (has_changed) warp.block->idle_turns = 0;
-  if (instruction.memory.acquires) note_poll(warp, lanes, offset, results[first_lane(lanes)]);
+  if (has_changed) warp.block->note_change();
+  if (!instruction.memory.observes) return;
+  const uint64_t seen = results[first_lane(lanes)];
+  note_poll(warp, lanes, offset, seen);
+  if (is_global) warp.block->note_global_read(warp, offset << 16 ^ instruction.place, seen);
 }
 
 Role role_of(const Opcode& opcode, const ptx::Operand& a) {
   const bool is_literal = a.kind == Kind::integer;
-  if (opcode.has("exch") || (is_literal && (opcode.has("cas") || a.value == 0)))
-    return Role::signal;
-  return opcode.has("add") || opcode.has("inc") || opcode.has("dec") ? Role::accumulate
-                                                                     : Role::update;
+  return opcode.has("exch") || (is_literal && (opcode.has("cas") || a.value == 0)) ? Role::signal
+                                                                                   : Role::update;
+}
+
+/// As `atomicAdd(p, 0)` does, whose purpose is to read.
+bool changes_nothing(const Decoder& decoder, const ptx::Operand& a) {
+  const Opcode& opcode = decoder.opcode();
+  if (a.kind != Kind::integer && a.kind != Kind::float32 && a.kind != Kind::float64) return false;
+  if (opcode.has("cas")) return ptx::is_same(a, decoder.operand(decoder.operand_count() - 1));
+  return a.value == 0 && (opcode.has("add") || opcode.has("or") || opcode.has("xor"));
+}
+
+MemoryUse use_of(const Decoder& decoder, const ptx::Operand& result, const ptx::Operand& a) {
+  const Opcode& opcode = decoder.opcode();
+  const RegisterMap& registers = decoder.context().registers;
+  const bool is_used = result.kind == Kind::reg && registers.usage(result.value).reads > 0;
+  const Fence order = order_of(opcode);
+  return {.role = role_of(opcode, a),
+          .manner = is_used && changes_nothing(decoder, a)
+                        ? manner_of_read(order, decoder.context().steering.steers(result))
+                        : manner_of_write(order),
+          .order = order,
+          .observes = is_used,
+          .depends_on_order = is_used || opcode.has("exch") || opcode.has("cas")};
 }
 
 void decode_with(Decoder& decoder, Handler run, Type type) {
@@ -127,17 +163,14 @@ void decode_with(Decoder& decoder, Handler run, Type type) {
     const ptx::Operand& result = has_result ? decoder.elements(0)[i] : sink;
     const Slot a = decoder.source(values[i], type);
     const Slot b = opcode.has("cas") ? decoder.source(first + 2, type) : a;
-    const MemoryUse use{
-        .bytes = static_cast<std::uint8_t>(type.bits / 8),
-        .role = role_of(opcode, values[i]),
-        .releases = opcode.has("release") || opcode.has("acq_rel") ? scope_of(opcode) : Scope::none,
-        .acquires =
-            result.kind == Kind::reg && decoder.context().registers.usage(result.value).reads > 0};
+    MemoryUse use = use_of(decoder, result, values[i]);
+    use.bytes = type.bits / 8;
     decoder
         .emit_access(run, decoder.operand(first), use, {decoder.destination(result, type), a, b},
                      cost::atomic)
         .immediate += i * use.bytes;
   }
+  decoder.emit_pause();
 }
 
 template <typename T>

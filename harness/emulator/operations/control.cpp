@@ -81,13 +81,18 @@ void decode_warp_barrier(Decoder& decoder) {
 
 void decode_nothing(Decoder& /*decoder*/) {}
 
-void fence(const Instruction& instruction, Warp& warp, Mask /*lanes*/) {
+/// Its `memory` has only the ordering.
+void fence(const Instruction& instruction, Warp& warp, Mask lanes) {
   if (warp.block->observer != nullptr)
-    warp.block->observer->fence(warp, static_cast<Scope>(instruction.immediate));
+    warp.block->observer->fence(warp, lanes, instruction.memory.order);
 }
 
 void decode_fence(Decoder& decoder) {
-  decoder.emit(fence, {}).immediate = static_cast<std::uint64_t>(scope_of(decoder.opcode()));
+  // A proxy fence orders one thread's own kinds of access.
+  if (decoder.opcode().has("proxy")) return;
+  Fence order = order_of(decoder.opcode());
+  if (!order.releases && !order.acquires) order.releases = order.acquires = true;
+  decoder.emit(fence, {}).memory.order = order;
 }
 
 void sleep(const Instruction& /*instruction*/, Warp& warp, Mask lanes) {

@@ -1,5 +1,6 @@
 #include "harness/emulator/decode/lanewise.hpp"
 #include "harness/emulator/decode/register_file.hpp"
+#include "harness/emulator/decode/steering.hpp"
 #include "harness/emulator/decode/symbols.hpp"
 #include "harness/emulator/execute/access.hpp"
 #include "harness/emulator/operations/operations.hpp"
@@ -84,14 +85,39 @@ bool is_strong(const Opcode& opcode) {
          opcode.has("release");
 }
 
+MemoryUse use_of(const Decoder& decoder, std::span<const ptx::Operand> parts, bool is_store) {
+  const Opcode& opcode = decoder.opcode();
+  const Steering& steering = decoder.context().steering;
+  const bool is_volatile = opcode.has("volatile");
+  const Fence order = order_of(opcode);
+  if (is_store) {
+    if (!is_strong(opcode)) return {.role = Role::write};
+    return {.role = Role::strong_write,
+            .manner = is_volatile ? Manner::volatile_write : manner_of_write(order),
+            .order = order,
+            .depends_on_order = !is_volatile};
+  }
+  if (!is_strong(opcode)) return {.manner = steering.peeks(parts[0]) ? Manner::peek : Manner::read};
+  const bool steers =
+      std::ranges::any_of(parts, [&](const ptx::Operand& part) { return steering.steers(part); });
+  if (is_volatile && !steers) return {.role = Role::strong_read, .manner = Manner::volatile_read};
+  return {.role = Role::strong_read,
+          .manner = manner_of_read(order, steers),
+          .order = order,
+          .observes = true,
+          .depends_on_order = true};
+}
+
+/// `immediate` is whether the read may have been of global memory.
 template <typename Word>
 void note_value(const Instruction& instruction, Warp& warp, Mask lanes) {
-  note_poll(warp, lanes, instruction.place,
-            warp.at<Word>(instruction.operands[0])[first_lane(lanes)]);
+  const Word value = warp.at<Word>(instruction.operands[0])[first_lane(lanes)];
+  note_poll(warp, lanes, instruction.place, value);
+  if (instruction.immediate != 0) warp.block->note_global_read(warp, instruction.place, value);
 }
 
 void note_progress(const Instruction& /*instruction*/, Warp& warp, Mask /*lanes*/) {
-  warp.block->idle_turns = 0;
+  warp.block->note_change();
 }
 
 /// A kernel's parameter is the same for the whole launch, so reading it needs no instruction.
@@ -129,21 +155,21 @@ void decode_transfer(Decoder& decoder) {
   for (std::size_t i = 0; i < count; ++i) {
     slots[i] = is_store ? decoder.source(parts[i], type) : decoder.destination(parts[i], type);
   }
-  MemoryUse use{.bytes = static_cast<std::uint8_t>(count * type.bits / 8),
-                .role = is_store ? Role::write : Role::read};
-  if (is_strong(opcode)) {
-    use.role = is_store ? Role::strong_write : Role::strong_read;
-    use.acquires = !is_store;
-    if (opcode.has("release")) use.releases = scope_of(opcode);
-  }
-  decoder.emit_access(run, decoder.operand(is_store ? 0 : 1), use,
-                      {slots[0], slots[1], slots[2], slots[3]}, cost::access + use.bytes / 8);
+  MemoryUse use = use_of(decoder, parts, is_store);
+  use.bytes = count * type.bits / 8;
+  const Space space =
+      decoder
+          .emit_access(run, decoder.operand(is_store ? 0 : 1), use,
+                       {slots[0], slots[1], slots[2], slots[3]}, cost::access + use.bytes / 8)
+          .memory.space;
   if (use.role == Role::strong_write) decoder.emit(note_progress, {});
   if (use.role == Role::strong_read) {
-    decoder.emit(
-        type.width() == Width::wide ? note_value<std::uint64_t> : note_value<std::uint32_t>,
-        {slots[0]});
+    decoder
+        .emit(type.width() == Width::wide ? note_value<std::uint64_t> : note_value<std::uint32_t>,
+              {slots[0]})
+        .immediate = use.observes && space != Space::shared ? 1 : 0;
   }
+  if (use.role != Role::write && use.manner != Manner::read) decoder.emit_pause();
 }
 
 constexpr auto rows = std::to_array<Row>({

@@ -51,6 +51,7 @@ uint64_t has_passed_parity(State& state, uint64_t parity) { return (state.phase 
 template <Step step, typename Argument, bool is_test>
 void apply(const Instruction& instruction, Warp& warp, Mask lanes) {
   const Slot result = instruction.operands[1];
+  if (is_test) land_entrusted_copies(instruction, warp, lanes);
   access_memory(instruction, warp, lanes, nullptr, [&](const Access& access) {
     for (const unsigned lane : each(access.lanes)) {
       State state;
@@ -67,11 +68,20 @@ void apply(const Instruction& instruction, Warp& warp, Mask lanes) {
   if (is_test) {
     note_poll(warp, lanes, instruction.place, warp.predicate(result) & lanes);
   } else {
-    warp.block->idle_turns = 0;
+    warp.block->note_change();
   }
 }
 
-constexpr MemoryUse signals{.bytes = sizeof(State), .role = Role::signal, .releases = Scope::block};
+constexpr MemoryUse signals{.bytes = sizeof(State),
+                            .role = Role::signal,
+                            .manner = Manner::block_write,
+                            .order = {.scope = Scope::block, .releases = true}};
+constexpr MemoryUse tests{.bytes = sizeof(State),
+                          .role = Role::signal,
+                          .manner = Manner::block_read,
+                          .order = {.scope = Scope::block, .acquires = true},
+                          .observes = true,
+                          .depends_on_order = true};
 
 void decode_initialise(Decoder& decoder) {
   decoder.emit_access(apply<initialise, uint32_t, false>, decoder.operand(0), signals,
@@ -85,24 +95,29 @@ void decode_arrive(Decoder& decoder) {
                                                  : decoder.constant(1, type_of<uint32_t>);
   decoder.emit_access(apply<step, uint32_t, false>, decoder.operand(1), signals,
                       {decoder.destination(0, type_of<uint64_t>), count}, cost::atomic);
+  decoder.emit_pause();
 }
 
 template <Step step, typename Argument>
 void decode_test(Decoder& decoder) {
-  decoder.emit_access(apply<step, Argument, true>, decoder.operand(1),
-                      {.bytes = sizeof(State), .role = Role::signal, .acquires = true},
+  decoder.emit_access(apply<step, Argument, true>, decoder.operand(1), tests,
                       {decoder.destination(0, type_of<bool>), decoder.source(2, type_of<Argument>)},
                       cost::atomic);
 }
 
-/// The copies land at once, so the arrival that waits for them can too. Without `.noinc` it first
-/// raises the count that it then lowers, which leaves nothing to do.
+template <bool arrives>
+void arrive_after_copies(const Instruction& instruction, Warp& warp, Mask lanes) {
+  entrust_copies(instruction, warp, lanes);
+  if (arrives) apply<arrive, uint32_t, false>(instruction, warp, lanes);
+}
+
+/// The copies land when a thread next tests the object, so the arrival that waits for them can be
+/// made at once. Without `.noinc` it first raises the count that it then lowers.
 void decode_arrive_after_copies(Decoder& decoder) {
-  emit_wait_for_copies(decoder);
-  if (!decoder.opcode().has("noinc")) return;
-  decoder.emit_access(apply<arrive, uint32_t, false>, decoder.operand(0), signals,
-                      {decoder.scratch(type_of<uint64_t>), decoder.constant(1, type_of<uint32_t>)},
-                      cost::atomic);
+  decoder.emit_access(
+      decoder.opcode().has("noinc") ? arrive_after_copies<true> : arrive_after_copies<false>,
+      decoder.operand(0), signals,
+      {decoder.scratch(type_of<uint64_t>), decoder.constant(1, type_of<uint32_t>)}, cost::atomic);
 }
 
 constexpr auto rows = std::to_array<Row>({

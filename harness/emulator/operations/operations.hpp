@@ -16,16 +16,30 @@ Rows atomic_rows();
 Rows async_copy_rows();
 Rows memory_barrier_rows();
 
-/// Emits what lands all of a thread's asynchronous copies, committed or not.
-void emit_wait_for_copies(Decoder& decoder);
+/// Has the mbarrier at the instruction's address wait for all the lanes' asynchronous copies.
+void entrust_copies(const Instruction& instruction, Warp& warp, Mask lanes);
+/// Lands the block's copies that the mbarrier at the instruction's address waits for.
+void land_entrusted_copies(const Instruction& instruction, Warp& warp, Mask lanes);
 
 /// The slot that holds a special register such as %tid.x. Throws UnknownInstruction for an unknown
 /// one.
 SizedSlot special_register(Decoder& decoder, std::string_view name);
 
-/// The threads that an opcode's ordering reaches.
-inline Scope scope_of(const Opcode& opcode) {
-  return opcode.has("cta") ? Scope::block : Scope::device;
+/// The ordering that an opcode names. Every cluster here is one block.
+inline Fence order_of(const Opcode& opcode) {
+  return {opcode.has("cta") || opcode.has("cluster") ? Scope::block : Scope::device,
+          opcode.has("release") || opcode.has("acq_rel"),
+          opcode.has("acquire") || opcode.has("acq_rel")};
+}
+
+/// For an atomic access that only reads.
+inline Manner manner_of_read(Fence order, bool steers) {
+  if (order.scope == Scope::block) return Manner::block_read;
+  return steers || order.acquires ? Manner::test : Manner::sample;
+}
+
+inline Manner manner_of_write(Fence order) {
+  return order.scope == Scope::block ? Manner::block_write : Manner::atomic_write;
 }
 
 }  // namespace warpjudge::emulator

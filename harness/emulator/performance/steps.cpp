@@ -111,7 +111,7 @@ void find_neighbours(const Code& program, Steps& steps) {
       words[{version, instruction.operands[0], is_write(use.role), instruction.immediate}] = at;
     }
     for (std::size_t i = 0; i < step.results; ++i) set_at[step.registers[i]] = at + 1;
-    if (instruction.control != Control::none) run_start = at + 1;
+    if (ends_run(instruction)) run_start = at + 1;
   }
   for (const auto& [word, at] : words) {
     for (int k = -3; k <= 3; ++k) {
@@ -148,7 +148,7 @@ void find_overlapped_loads(std::span<const Instruction> code, Steps& steps) {
     if (code[end].control != Control::branch || end - top > longest_body) continue;
     const std::span<const Instruction> body = code.subspan(top, end - top);
     const auto only_reads = [](const Instruction& instruction) {
-      return instruction.control == Control::none && !is_write(instruction.memory.role);
+      return !ends_run(instruction) && !is_write(instruction.memory.role);
     };
     const auto loads = [](const Instruction& instruction) { return instruction.memory.bytes != 0; };
     if (!std::ranges::all_of(body, only_reads) || std::ranges::count_if(body, loads) < 4) continue;
@@ -157,7 +157,7 @@ void find_overlapped_loads(std::span<const Instruction> code, Steps& steps) {
 }
 
 const Instruction* test_of(std::span<const Instruction> code, std::size_t branch) {
-  for (std::size_t at = branch; at-- > 0 && code[at].control == Control::none;) {
+  for (std::size_t at = branch; at-- > 0 && !ends_run(code[at]);) {
     if (code[at].operands[0] != code[branch].guard) continue;
     const std::string_view opcode = code[at].opcode;
     return opcode.starts_with("setp") && !contains(opcode, ".f") ? &code[at] : nullptr;

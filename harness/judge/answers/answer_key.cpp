@@ -112,7 +112,8 @@ void AnswerKey::describe_buffers() {
                           .element_bytes = size,
                           .shape = value.shape,
                           .read_only = !declared.is_written(),
-                          .initialised = declared.is_read() || declared.starts_zeroed};
+                          .initialised = declared.is_read() || declared.starts_zeroed,
+                          .allows_races = declared.benign_races};
     const bool is_tile = purpose_ == Purpose::sample && !value.given && !read_by_data.contains(i);
     buffers_.push_back(
         {.argument = i,

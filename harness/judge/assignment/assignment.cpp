@@ -159,7 +159,11 @@ class AssignmentGrader {
     if (std::exchange(running_, &build) != &build)
       runner_.emplace(machine_, build, problem_.memory_limit_bytes, false);
     const double before = seconds_left_;
-    Run run = runner_->run({wanted.command, wanted.input}, seconds_left_, whole_seconds_);
+    const auto is_right = [&](Run made) {
+      hold_to(wanted, made);
+      return verdict_of(made.findings) == Verdict::accepted;
+    };
+    Run run = runner_->run({wanted.command, wanted.input}, is_right, seconds_left_, whole_seconds_);
     results_.seconds += before - seconds_left_;
     hold_to(wanted, run);
     CaseReport result = report_of_command(std::move(run), "");

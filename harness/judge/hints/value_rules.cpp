@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "harness/emulator/checks/remedy.hpp"
 #include "harness/judge/hints/rule.hpp"
 
 namespace warpjudge::hints {
@@ -46,11 +45,7 @@ std::optional<Match> blame(const Finding* warning, const char* message, std::str
 }
 
 std::optional<Match> unawaited_copy(const Evidence& evidence) {
-  const std::vector<Finding>& findings = evidence.report.findings;
-  const auto read = std::ranges::find_if(findings, [](const Finding& finding) {
-    return finding.kind == FindingKind::uninitialised_read && finding.related;
-  });
-  const Place& copy = read != findings.end() ? *read->related : evidence.traits.unawaited_copy;
+  const Place& copy = evidence.traits.unawaited_copy;
   if (copy.line == 0) return std::nullopt;
   return Match{
       true, "an asynchronous copy is not waited for before its data is read",
@@ -82,26 +77,6 @@ std::optional<Match> unwritten_memory(const Evidence& evidence) {
   return blame(read, "device memory is read before it is written",
                "Memory from cudaMalloc does not start at zero. Look for the clearing, copy or "
                "kernel that should have filled this element.");
-}
-
-/// A warp mostly does run in step, so code that trusts it to is seldom wrong for that reason.
-std::optional<Match> blame_conflict(const Evidence& evidence, FindingKind kind,
-                                    const char* message) {
-  for (const Finding& warning : evidence.report.findings) {
-    if (warning.kind == kind && !warning.hint.starts_with(emulator::out_of_step))
-      return blame(&warning, message, warning.hint);
-  }
-  return std::nullopt;
-}
-
-std::optional<Match> lanes_collide(const Evidence& evidence) {
-  return blame_conflict(evidence, FindingKind::warp_conflict,
-                        "threads of one warp write to the same element");
-}
-
-std::optional<Match> volatile_for_barrier(const Evidence& evidence) {
-  return blame_conflict(evidence, FindingKind::volatile_conflict,
-                        "threads pass data through volatile memory with no barrier");
 }
 
 std::optional<Match> transposed(const Evidence& evidence) {
@@ -182,10 +157,8 @@ std::vector<Rule> value_rules() {
       {"truncated", truncated},
       {"just_over_tolerance", just_over_tolerance},
       {"unawaited_copy", unawaited_copy},
-      {"volatile_for_barrier", volatile_for_barrier},
       {"early_return", early_return},
       {"unwritten_memory", unwritten_memory},
-      {"lanes_collide", lanes_collide},
   };
 }
 

@@ -13,6 +13,8 @@ namespace {
 
 /// For each extra run that settles a hint. It does not count against the submission.
 constexpr double witness_seconds = 0.1;
+/// For all of a plan's cases in other Variations.
+constexpr double variation_seconds = 1;
 constexpr PartSizes part_sizes{.most_whole = 1 << 26, .part = 1 << 22};
 /// NVML's utilisation covers up to a second.
 constexpr std::chrono::milliseconds nvml_period{1500};
@@ -42,7 +44,7 @@ CaseReport CaseRunner::report_of_run(Run run, const Case& of_case) {
 }
 
 CaseRunner::CaseRunner(DeviceSession& session, const Plan& plan, const ProblemKernels& kernels)
-    : session_(session), plan_(plan) {
+    : session_(session), plan_(plan), variations_(plan.seed, variation_seconds) {
   JudgeDevice judge = session.open_judge_device();
   is_judge_on_gpu_ = judge.is_gpu;
   has_shared_buffers_ = judge.is_gpu == session.is_gpu() && !session.forces_copies();
@@ -112,10 +114,14 @@ RunReply CaseRunner::call(std::size_t index, const Draw& draw, double seconds,
 CaseReport CaseRunner::check(std::size_t index, double& seconds_left, AtTheLimit at_the_limit) {
   const Phase phase(session_.is_gpu() ? "check on the GPU" : "check on the emulator");
   try {
+    const double seconds_before = seconds_left;
     hints::Trial trial = try_case(index, seconds_left, at_the_limit);
+    if (!session_.is_gpu()) try_variations(index, trial, seconds_before - seconds_left);
     hints::explain(plan_, index, trial, [&](std::size_t witness) {
       double seconds = witness_seconds;
-      return try_case(witness, seconds, AtTheLimit::stop);
+      hints::Trial seen = try_case(witness, seconds, AtTheLimit::stop);
+      settle_doubts(seen.report.findings, std::nullopt);
+      return seen;
     });
     return std::move(trial.report);
   } catch (const ChildFailure& failure) {
@@ -124,19 +130,45 @@ CaseReport CaseRunner::check(std::size_t index, double& seconds_left, AtTheLimit
   }
 }
 
-hints::Trial CaseRunner::try_case(std::size_t index, double& seconds_left,
-                                  AtTheLimit at_the_limit) {
+void CaseRunner::try_variations(std::size_t index, hints::Trial& trial, double seconds) {
+  Attempt first{trial.report.verdict, std::move(trial.report.findings), seconds, order_dependence_};
+  std::optional<hints::Trial> failed;
+  const std::optional<Finding> luck =
+      variations_.find_luck(first, [&](const Variation& variation, double allowed) {
+        const Phase phase("try another variation");
+        double left = allowed;
+        hints::Trial rerun = try_case(index, left, AtTheLimit::stop, variation);
+        Attempt attempt{rerun.report.verdict, rerun.report.findings, allowed - left};
+        if (attempt.is_wrong()) failed = std::move(rerun);
+        return attempt;
+      });
+  trial.report.findings = std::move(first.findings);
+  if (luck && !trial.report.has_failed()) {
+    trial = std::move(failed).value();
+    // A rerun may have found a race, and then met a limit that is only for reruns.
+    std::erase_if(trial.report.findings,
+                  [](const Finding& finding) { return !is_proof(finding.verdict); });
+    trial.report.verdict = Verdict::wrong_answer;
+  }
+  settle_doubts(trial.report.findings, luck);
+  trial.report.verdict = std::max(trial.report.verdict, verdict_of(trial.report.findings));
+}
+
+hints::Trial CaseRunner::try_case(std::size_t index, double& seconds_left, AtTheLimit at_the_limit,
+                                  const Variation& variation) {
   stage(index, Purpose::check);
   Times times;
   CaseReport report = run_and_check(index, {plan_.seed, static_cast<std::uint32_t>(index)},
-                                    seconds_left, at_the_limit, times);
+                                    seconds_left, at_the_limit, times, variation);
   seconds_left -= times.seconds;
   return {std::move(report), std::exchange(wrong_, {})};
 }
 
 CaseReport CaseRunner::run_and_check(std::size_t index, const Draw& draw, double seconds,
-                                     AtTheLimit at_the_limit, Times& times) {
-  RunReply reply = call(index, draw, seconds, at_the_limit);
+                                     AtTheLimit at_the_limit, Times& times,
+                                     const Variation& variation) {
+  RunReply reply = call(index, draw, seconds, at_the_limit, variation);
+  order_dependence_ = std::move(reply.run.order_dependence);
   const bool needs_gpu = reply.run.needs_gpu();
   times = {reply.run.microseconds, reply.seconds_to_charge(seconds)};
   CaseReport report = report_of_run(std::move(reply.run), plan_.cases[index]);

@@ -7,6 +7,7 @@
 #include "harness/judge/hints/hints.hpp"
 #include "harness/judge/match/plan.hpp"
 #include "harness/judge/run/case_buffers.hpp"
+#include "harness/judge/run/variations.hpp"
 
 namespace warpjudge {
 
@@ -20,7 +21,8 @@ class CaseRunner {
   CaseRunner(DeviceSession& session, const Plan& plan, const ProblemKernels& kernels);
   ~CaseRunner();
 
-  /// Runs a case, checks it and explains a failure. Its time comes off `seconds_left`.
+  /// Runs a case, checks it and explains a failure. The emulator also tries other Variations of it.
+  /// Only the first run's time comes off `seconds_left`.
   CaseReport check(std::size_t index, double& seconds_left,
                    AtTheLimit at_the_limit = AtTheLimit::forecast);
 
@@ -66,8 +68,11 @@ class CaseRunner {
   RunReply call(std::size_t index, const Draw& draw, double seconds, AtTheLimit at_the_limit,
                 const Variation& variation = {});
   CaseReport run_and_check(std::size_t index, const Draw& draw, double seconds,
-                           AtTheLimit at_the_limit, Times& times);
-  hints::Trial try_case(std::size_t index, double& seconds_left, AtTheLimit at_the_limit);
+                           AtTheLimit at_the_limit, Times& times, const Variation& variation = {});
+  hints::Trial try_case(std::size_t index, double& seconds_left, AtTheLimit at_the_limit,
+                        const Variation& variation = {});
+  /// `seconds` is what the trial took. It may be replaced by one that failed.
+  void try_variations(std::size_t index, hints::Trial& trial, double seconds);
   void check_outputs(const Case& of_case, CaseReport& report);
   Timed measure(std::size_t index);
   Timed estimate(std::size_t index, Purpose purpose);
@@ -81,6 +86,9 @@ class CaseRunner {
   std::optional<CaseBuffers> buffers_;
   /// The last run's outputs that were not right.
   std::vector<Comparison> wrong_;
+  /// Of the last run.
+  std::optional<Place> order_dependence_;
+  Variations variations_;
   bool is_loaded_ = false;
   bool has_shared_buffers_ = true;
   bool is_judge_on_gpu_ = false;

@@ -14,6 +14,11 @@ namespace {
 
 /// Of its own, for the emulator beside a GPU. It only samples what is left of the run after that.
 constexpr double second_opinion_seconds = 2;
+/// For all of a build's runs in other Variations. Each counts for at least the second figure, and
+/// its host code, whose time is not counted, may take the third.
+constexpr double program_variation_seconds = 3;
+constexpr double least_rerun_seconds = 0.15;
+constexpr double rerun_host_seconds = 3;
 
 RunReply run_on(DeviceSession& session, std::unique_ptr<Worker>& worker, const Setup& setup,
                 const RunRequest& request) {
@@ -56,22 +61,67 @@ ProgramRunner::ProgramRunner(Machine& machine, const Build& build, std::uint64_t
              .card = machine.session().card(),
              .memory_limit_bytes = memory_limit_bytes,
              .survives_strays = survives_strays,
-             .folder = build.folder} {}
+             .folder = build.folder},
+      variations_(0, program_variation_seconds) {}
 
-Run ProgramRunner::run(const Command& command, double& seconds_left, double whole_seconds) {
+Run ProgramRunner::run(const Command& command, const Test& is_right, double& seconds_left,
+                       double whole_seconds) {
   const double seconds = std::max(seconds_left, 0.0);
   const RunRequest request{
       .seconds = seconds, .command = command, .gpu_seconds = std::max(seconds, whole_seconds)};
   if (std::optional<Finding> excess = too_many_variables(setup_.program, setup_.memory_limit_bytes))
     return {.findings = {std::move(*excess)}};
   DeviceSession* emulator = machine_.second_opinion();
-  RunReply reply = emulator != nullptr ? run_twice(*emulator, request)
+  RunReply reply = emulator != nullptr ? run_twice(*emulator, request, is_right)
                                        : run_on(machine_.session(), worker_, setup_, request);
+  if (!machine_.session().is_gpu())
+    try_variations(machine_.session(), setup_, request, is_right, reply);
   seconds_left -= reply.seconds_to_charge(seconds);
   return std::move(reply.run);
 }
 
-RunReply ProgramRunner::run_twice(DeviceSession& emulator, RunRequest request) {
+void ProgramRunner::try_variations(DeviceSession& emulator, const Setup& setup, RunRequest request,
+                                   const Test& is_right, RunReply& reply) {
+  const auto attempt_of = [&](const RunReply& made) {
+    const Verdict verdict = verdict_of(made.run.findings);
+    const bool is_wrong = verdict == Verdict::accepted && !is_right(made.run);
+    return Attempt{made.run.needs_gpu() ? Verdict::unsupported
+                   : is_wrong           ? Verdict::wrong_answer
+                                        : verdict,
+                   made.run.findings, std::max(made.seconds, least_rerun_seconds),
+                   made.run.order_dependence};
+  };
+  std::vector<Finding> errors;
+  request.gpu_seconds = 0;
+  const auto repeat = [&](const Variation& variation, double seconds) {
+    // Later runs must find only the files that the first one left.
+    const ScratchFolder scratch;
+    Setup copy = setup;
+    copy.folder = scratch.lend();
+    if (!copy_for_child(setup.folder, copy.folder)) return Attempt{Verdict::unsupported};
+    request.variation = variation;
+    request.seconds = std::max(seconds, rerun_host_seconds);
+    std::unique_ptr<Worker> worker;
+    Attempt rerun = attempt_of(run_on(emulator, worker, copy, request));
+    if (rerun.is_wrong()) errors = rerun.findings;
+    return rerun;
+  };
+  Attempt first = attempt_of(reply);
+  std::optional<Finding> luck = variations_.find_luck(first, repeat);
+  std::vector<Finding> shown = std::move(errors);
+  // The files that the first run left, or the program's own dice, may be what made the difference.
+  if (luck && repeat({}, request.seconds).verdict != first.verdict) luck.reset();
+  if (luck && first.verdict == Verdict::accepted) {
+    std::ranges::copy_if(shown, std::back_inserter(first.findings), [](const Finding& finding) {
+      return finding.severity == Severity::error && is_proof(finding.verdict);
+    });
+  }
+  settle_doubts(first.findings, luck);
+  reply.run.findings = std::move(first.findings);
+}
+
+RunReply ProgramRunner::run_twice(DeviceSession& emulator, RunRequest request,
+                                  const Test& is_right) {
   // Each of the two must find the files that earlier runs left, and none of the other's.
   const ScratchFolder scratch;
   Setup setup = setup_;
@@ -85,7 +135,9 @@ RunReply ProgramRunner::run_twice(DeviceSession& emulator, RunRequest request) {
     request.seconds = std::min(request.seconds, second_opinion_seconds);
   request.gpu_seconds = request.seconds + (is_timed_out ? 0 : 2 * reply.seconds);
   std::unique_ptr<Worker> worker;
-  add_second_opinion(reply.run, run_on(emulator, worker, setup, request).run);
+  RunReply emulated = run_on(emulator, worker, setup, request);
+  try_variations(emulator, setup, request, is_right, emulated);
+  add_second_opinion(reply.run, std::move(emulated.run));
   return reply;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "harness/judge/build/builder.hpp"
 #include "harness/judge/devices/machine.hpp"
+#include "harness/judge/run/variations.hpp"
 #include "harness/result/report.hpp"
 
 namespace warpjudge {
@@ -17,17 +19,25 @@ class ProgramRunner {
   ProgramRunner(Machine& machine, const Build& build, std::uint64_t memory_limit_bytes,
                 bool survives_strays);
 
+  /// Whether a run that has no errors gave what was wanted of it.
+  using Test = std::function<bool(const Run& run)>;
+
   /// Its time comes off `seconds_left`. `whole_seconds` is the limit before any earlier run took
   /// from it: time that the emulator took is not held against host code or a GPU.
-  Run run(const Command& command, double& seconds_left, double whole_seconds = 0);
+  Run run(const Command& command, const Test& is_right, double& seconds_left,
+          double whole_seconds = 0);
 
  private:
   /// On a GPU, and then on the emulator beside it.
-  RunReply run_twice(DeviceSession& emulator, RunRequest request);
+  RunReply run_twice(DeviceSession& emulator, RunRequest request, const Test& is_right);
+  /// Adds to a run on the emulator what other Variations of it show. `setup` is that run's.
+  void try_variations(DeviceSession& emulator, const Setup& setup, RunRequest request,
+                      const Test& is_right, RunReply& reply);
 
   Machine& machine_;
   Setup setup_;
   std::unique_ptr<Worker> worker_;
+  Variations variations_;
 };
 
 /// The case for a run, with the verdict that its findings force.

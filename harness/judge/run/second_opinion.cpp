@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/judge/run/variations.hpp"
+
 namespace warpjudge {
 
 bool is_found_best_by_emulator(Verdict verdict) {
@@ -25,7 +27,8 @@ void add_second_opinion(Run& run, Run emulated) {
   bool is_whole = true;
   for (Finding& finding : emulated.findings) {
     // Host code is the same on both, but for what it makes of its clock and the emulator's limits.
-    const bool is_kernels = finding.block || finding.kind == FindingKind::uninitialised_read;
+    const bool is_kernels = finding.block || finding.kind == FindingKind::uninitialised_read ||
+                            finding.kind == FindingKind::order_dependent;
     const bool is_error = finding.severity == Severity::error;
     const auto is_unplaced = [&](const Finding& each) {
       return is_error && each.verdict == finding.verdict && each.place.line == 0;
@@ -34,7 +37,7 @@ void add_second_opinion(Run& run, Run emulated) {
       return each.kind == finding.kind && each.place == finding.place;
     };
     if (finding.kind == FindingKind::needs_gpu ||
-        (is_error && !is_found_best_by_emulator(finding.verdict))) {
+        (is_error && !is_found_best_by_emulator(finding.verdict) && !is_luck(finding))) {
       is_whole = false;
     } else if (is_kernels) {
       // A GPU does not say where a fault was.

@@ -52,6 +52,7 @@ void read_role(const Fields& fields, Argument& argument) {
     }
     argument.starts_zeroed = false;
     argument.host_readable = false;
+    argument.benign_races = false;
     argument.formulas.clear();
   }
   if (const auto initial = fields.find("initial")) {
@@ -63,6 +64,10 @@ void read_role(const Fields& fields, Argument& argument) {
       readable->fail_at_key("only an input array has \"host_readable\"");
     }
     argument.host_readable = readable->boolean();
+  }
+  if (const auto benign = fields.find("benign_races")) {
+    if (!argument.is_written()) benign->fail_at_key("only a written array has \"benign_races\"");
+    argument.benign_races = benign->boolean();
   }
 }
 
@@ -156,8 +161,8 @@ void apply(const Node& place, const std::vector<std::optional<Fields>>& changes,
 }  // namespace
 
 const Keys& argument_keys() {
-  static const Keys keys{"type",  "shape",   "role",          "data",
-                         "value", "initial", "host_readable", "indices"};
+  static const Keys keys{"type",    "shape",         "role",         "data",   "value",
+                         "initial", "host_readable", "benign_races", "indices"};
   return keys;
 }
 

@@ -100,6 +100,7 @@ std::string describe_argument(const Argument& argument) {
   }
   if (argument.starts_zeroed) text += ", starts at zero";
   if (argument.host_readable) text += ", host code may read it";
+  if (argument.benign_races) text += ", threads may race on it";
   if (!argument.formulas.empty())
     text += fmt::format(", equal to {}", fmt::join(argument.formulas, ", "));
   return text;

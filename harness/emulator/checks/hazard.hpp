@@ -1,0 +1,52 @@
+#pragma once
+
+// What it means when two accesses meet at one place. Those that CUDA forbids are errors. Those
+// that NVIDIA's samples teach, or that no card can get wrong, are warnings, and the judge then
+// tries other orders to see whether the answer holds.
+
+#include "harness/emulator/checks/histories.hpp"
+#include "harness/emulator/checks/ordering.hpp"
+
+namespace warpjudge::emulator {
+
+enum class Hazard : std::uint8_t {
+  none,
+  // Errors.
+  race,
+  warp_race,
+  /// An atomic for one block meets an access from another.
+  narrow_scope,
+  /// A write that another block is told of with no fence.
+  unfenced_write,
+  // Warnings.
+  unreleased,
+  unacquired,
+  same_value,
+  warp_volatile,
+  volatile_writes,
+  racy_read,
+  plain_signal,
+  last = plain_signal,
+};
+
+struct Encounter {
+  Manner earlier = Manner::read;
+  Manner later = Manner::read;
+  Distance distance = Distance::grid;
+  Link link = Link::none;
+  /// The later thread has read this very word strongly, and so has seen earlier strong writes.
+  bool has_observed = false;
+  /// The store among the two changes nothing.
+  bool is_idle = false;
+  /// One is a plain store after a fence, and the other waits for it.
+  bool is_plain_signal = false;
+  /// As Code::observes.
+  bool kernel_observes = false;
+};
+
+Hazard hazard_of(const Encounter& encounter);
+
+/// The kinds of history that can hold a hazard for a later access.
+Mask rivals_of(Manner later, Space space);
+
+}  // namespace warpjudge::emulator

@@ -1,0 +1,67 @@
+#pragma once
+
+// What threads leave in flags, counters and locks for others to find.
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "harness/emulator/checks/clock.hpp"
+
+namespace warpjudge::emulator {
+
+/// A set of words, of which one in 64 looks the same. Neighbours never do, nor do the first words
+/// of buffers that were made one after another.
+using WordSet = std::uint64_t;
+
+constexpr WordSet word_set(Address address) {
+  return WordSet{1} << (address / 4 + 11 * (address >> shared_id_shift) +
+                        11 * (address >> id_shift)) %
+                           64;
+}
+
+/// When some threads last wrote to each flag, with or without a fence.
+class SignalLog {
+ public:
+  /// Ticks must not fall.
+  void add(WordSet words, Tick tick) {
+    for (Entry& entry : entries_) entry.words &= ~words;
+    std::erase_if(entries_, [](const Entry& entry) { return entry.words == 0; });
+    entries_.push_back({words, tick});
+  }
+
+  WordSet since(Tick tick) const {
+    WordSet words = 0;
+    for (const Entry& entry : entries_) words |= entry.tick >= tick ? entry.words : 0;
+    return words;
+  }
+
+  void clear() { entries_.clear(); }
+
+ private:
+  struct Entry {
+    WordSet words;
+    Tick tick;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+/// What has been released through one word.
+struct Release {
+  Clock clock;
+  /// A plain store has served as its signal.
+  bool is_plain = false;
+};
+
+/// By the word's address.
+using Releases = std::unordered_map<Address, Release>;
+
+/// What passes between a launch's blocks. Blocks that use it run on one thread.
+struct GridSignals {
+  Releases releases;
+  /// By the blocks' serial numbers.
+  std::vector<SignalLog> logs;
+};
+
+}  // namespace warpjudge::emulator
