@@ -261,7 +261,9 @@ struct Code {
   bool blocks_communicate = false;
   /// Some access observes, so threads may order their work by flags, counters or locks.
   bool observes = false;
-  /// One does so in a loop, so a block may wait for another.
+  /// One of those only reads, and steers.
+  bool tests = false;
+  /// One observes in a loop, so a block may wait for another.
   bool may_wait = false;
   bool uses_avx2 = false;
 

@@ -62,7 +62,9 @@ void ConflictCheck::meet(unsigned lane, HistoryKind kind, std::uint64_t place, R
   if (met.link == Link::ordered) return;
   met.is_idle =
       is_store(met.later) ? changes_nothing(lane, kind, place, is_write(met.earlier)) : is_idle;
-  met.kernel_observes = block.grid.program.observes;
+  met.is_shared = access_.region->space == Space::shared;
+  met.may_be_flag =
+      met.earlier == met.later ? block.grid.program.tests : block.grid.program.observes;
   met.has_observed = ordering_.has_observed(thread, word);
   met.is_plain_signal = met.earlier == Manner::write
                             ? use_.observes && ordering_.is_plain_signal(word)

@@ -35,12 +35,11 @@ constexpr Hazard hazard_of_unordered(const Encounter& met) {
   if (has_atomic && either([](Manner manner) { return manner == Manner::peek; }))
     return Hazard::racy_read;
   const bool are_strong_writes = !either(is_plain) && is_write(met.earlier) && is_write(met.later);
-  // A block's accesses pass through one cache in order, and a read is over once its value is used.
+  // Shared memory serves accesses in order, and a read is over once its value is used.
   if (met.link == Link::signalled) {
-    return met.distance == Distance::grid && is_write(met.earlier) ? Hazard::unfenced_write
-                                                                   : Hazard::unreleased;
+    return !met.is_shared && is_write(met.earlier) ? Hazard::unfenced_write : Hazard::unreleased;
   }
-  if (are_strong_writes && met.kernel_observes) return Hazard::volatile_writes;
+  if (are_strong_writes && met.may_be_flag) return Hazard::volatile_writes;
   if (has_atomic && either([](Manner manner) { return manner == Manner::volatile_read; }))
     return Hazard::racy_read;
   return met.distance == Distance::warp ? Hazard::warp_race : Hazard::race;

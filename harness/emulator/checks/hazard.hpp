@@ -16,7 +16,7 @@ enum class Hazard : std::uint8_t {
   warp_race,
   /// An atomic for one block meets an access from another.
   narrow_scope,
-  /// A write that another block is told of with no fence.
+  /// A write to global memory that another thread is told of with no fence.
   unfenced_write,
   // Warnings.
   unreleased,
@@ -40,8 +40,9 @@ struct Encounter {
   bool is_idle = false;
   /// One is a plain store after a fence, and the other waits for it.
   bool is_plain_signal = false;
-  /// As Code::observes.
-  bool kernel_observes = false;
+  bool is_shared = false;
+  /// The kernel has an access that could be waiting on this word.
+  bool may_be_flag = false;
 };
 
 Hazard hazard_of(const Encounter& encounter);

@@ -64,6 +64,7 @@ void assign_sites(Code& program) {
     if (use.bytes == 0) continue;
     if (is_strong(use.role) && may_be(use.space, Space::global)) program.blocks_communicate = true;
     program.observes |= use.observes;
+    program.tests |= use.manner == Manner::test;
     use.depends_on_order |= has_mixed_atomics && is_atomic(use.role);
     const auto [entry, is_new] = numbers.try_emplace({instruction.place, use.role}, 0);
     if (is_new && program.sites.size() < Code::max_sites) {

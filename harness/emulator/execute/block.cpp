@@ -15,8 +15,7 @@ namespace {
 constexpr std::byte unwritten_shared{0x4b};
 
 constexpr std::uint32_t idle_turns_to_stall = 64;
-/// A block is busy after this many repeated reads, or up to as many more: with a fixed number, it
-/// might always be holding a lock when it makes way. Reads that never repeat take this much work.
+/// A block is busy after this many repeated reads. Reads that never repeat take this much work.
 constexpr std::uint32_t repeats_to_be_busy = 64;
 constexpr std::uint64_t work_to_be_busy = 1'000'000;
 
@@ -243,8 +242,9 @@ unsigned Block::lane_order() {
 
 bool Block::makes_way() {
   const Variation& variation = grid.variation;
-  if (repeats_left_ == 0) {
-    repeats_left_ = repeats_to_be_busy + random_() % repeats_to_be_busy;
+  // At any fixed point of its loop, it might always be holding a lock.
+  if (repeats_left_ == 0 && random_() % 4 == 0) {
+    repeats_left_ = repeats_to_be_busy;
     busy_by_ = record.work + work_to_be_busy;
     // One that only waits will stall soon.
     if (has_signalled || idle_turns == 0) interruption_ = Progress::busy;

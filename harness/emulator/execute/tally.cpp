@@ -14,8 +14,10 @@ constexpr std::ptrdiff_t max_findings = 20;
 
 bool is_same_line(const Place& a, const Place& b) { return a.line == b.line && a.file == b.file; }
 
-bool repeats(const Finding& a, const Finding& b) {
-  if (a.kind != b.kind || a.severity != b.severity) return false;
+/// Whether `a` leaves `b` nothing to add. A race says more than any warning about the same lines.
+bool covers(const Finding& a, const Finding& b) {
+  const bool outranks = a.related && b.related && a.severity > b.severity;
+  if (!outranks && (a.kind != b.kind || a.severity != b.severity)) return false;
   const Place& a_other = a.related ? *a.related : a.place;
   const Place& b_other = b.related ? *b.related : b.place;
   return (is_same_line(a.place, b.place) && is_same_line(a_other, b_other)) ||
@@ -26,8 +28,9 @@ bool repeats(const Finding& a, const Finding& b) {
 
 void add_finding(std::vector<Finding>& findings, Finding finding) {
   if (std::ranges::count(findings, finding.severity, &Finding::severity) >= max_findings) return;
-  if (std::ranges::any_of(findings, [&](const Finding& known) { return repeats(known, finding); }))
+  if (std::ranges::any_of(findings, [&](const Finding& known) { return covers(known, finding); }))
     return;
+  std::erase_if(findings, [&](const Finding& known) { return covers(finding, known); });
   findings.push_back(std::move(finding));
 }
 

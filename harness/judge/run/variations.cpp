@@ -87,8 +87,7 @@ class Comparer {
     Finding finding = guilty == reads.end() ? reads.front() : *guilty;
     finding.severity = Severity::error;
     finding.verdict = Verdict::wrong_answer;
-    finding.message += fmt::format(", and the result is {} if such bytes hold {:#04x}",
-                                   is_right() ? "wrong" : "right only", garbage);
+    finding.message += ", and the result depends on what is there";
     return finding;
   }
 
@@ -151,7 +150,7 @@ void settle_doubts(std::vector<Finding>& findings, const std::optional<Finding>&
   std::erase_if(findings, [&](const Finding& finding) {
     return is_unwritten_read(finding) &&
            (finding.severity == Severity::note ||
-            (luck && is_unwritten_read(*luck) && luck->place == finding.place));
+            (luck && is_unwritten_read(*luck) && luck->place.line == finding.place.line));
   });
   if (luck) findings.insert(is_luck(*luck) ? findings.begin() : findings.end(), *luck);
 }
