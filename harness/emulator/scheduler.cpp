@@ -126,8 +126,9 @@ class Scheduler {
 
   /// Whether every block that is left has come round to the very state that it was in before.
   bool is_hung(BlockRun& run) {
-    const bool is_stuck = !run.take_signalled() && last_ == Progress::stalled &&
-                          started_ == grid_.blocks.count() && ready_.empty() && run.is_unchanged();
+    if (run.take_signalled() || last_ == Progress::finished) stuck_turns_ = 0;
+    if (last_ != Progress::stalled) return false;
+    const bool is_stuck = started_ == grid_.blocks.count() && ready_.empty() && run.is_unchanged();
     stuck_turns_ = is_stuck ? stuck_turns_ + 1 : 0;
     return stuck_turns_ > 2 * (waiting_.size() + 1);
   }

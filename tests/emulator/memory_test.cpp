@@ -162,7 +162,7 @@ TEST_P(Memory, BoundsLocalMemory) {
   EXPECT_EQ(describe(rig.run("local_array", {}, {2}, out, 16, 15)), "");
   EXPECT_EQ(rig.read<int>(out, 2), (Ints{225, 226}));
   expect_fault(rig.run("local_array", {}, {2}, out, 16, 16), "out_of_bounds",
-               "thread 0 of block 0 reads bytes 64 to 67 of its local memory, but it has 64 bytes");
+               "thread 0 of block 0 reads bytes 64 to 67 of a local array, but it has 64 bytes");
 }
 
 TEST_P(Memory, KeepsVariablesUntilReset) {

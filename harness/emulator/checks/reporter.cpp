@@ -50,7 +50,8 @@ Wording wording_of(Hazard hazard, bool crosses_blocks) {
               "the form without _block, or cuda::thread_scope_device."};
     case Hazard::unfenced_write:
     case Hazard::unreleased:
-      return {hazard == Hazard::unreleased ? warning : error, Kind::missing_fence,
+      return {hazard == Hazard::unreleased ? warning : error,
+              hazard == Hazard::unreleased ? Kind::missing_fence : Kind::data_race,
               ", and no fence comes between that and the signal that follows it",
               fmt::format("A flag, counter or unlock can be seen before earlier accesses are. Put "
                           "{} before it, in the thread that made the access or after a "

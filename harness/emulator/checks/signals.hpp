@@ -10,15 +10,11 @@
 
 namespace warpjudge::emulator {
 
-/// A set of words, of which one in 64 looks the same. Neighbours never do, nor do the first words
-/// of buffers that were made one after another.
+/// A set of words, in which one in 61 looks the same. That is a prime, so words a power of two
+/// apart never do, nor do the first words of buffers that were made one after another.
 using WordSet = std::uint64_t;
 
-constexpr WordSet word_set(Address address) {
-  return WordSet{1} << (address / 4 + 11 * (address >> shared_id_shift) +
-                        11 * (address >> id_shift)) %
-                           64;
-}
+constexpr WordSet word_set(Address address) { return WordSet{1} << address / 4 % 61; }
 
 /// When some threads last wrote to each flag, with or without a fence.
 class SignalLog {

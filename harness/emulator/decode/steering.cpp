@@ -26,7 +26,8 @@ class ValueGraph {
  public:
   explicit ValueGraph(const ptx::Function& function)
       : sources(function.registers.size()), variables_(function.registers.size()) {
-    for (const ptx::Statement& statement : function.statements) name_variable(statement);
+    for (const ptx::Statement& statement : function.statements)
+      name_variable(statement, function.is_kernel);
     for (const ptx::Statement& statement : function.statements) add(statement);
   }
 
@@ -34,6 +35,8 @@ class ValueGraph {
   std::vector<std::size_t> steering;
 
  private:
+  static constexpr char parameter_mark = '#';
+
   /// Empty where the variable is not known.
   std::string variable_of(const ptx::Operand& operand) const {
     using Kind = ptx::Operand::Kind;
@@ -42,19 +45,26 @@ class ValueGraph {
     return operand.kind == Kind::symbol && !operand.name.starts_with('%') ? operand.name : "";
   }
 
-  void name_variable(const ptx::Statement& statement) {
+  void name_variable(const ptx::Statement& statement, bool is_kernel) {
     const std::vector<ptx::Operand>& operands = statement.operands;
     if (operands.empty() || operands[0].kind != ptx::Operand::Kind::reg) return;
     std::string& variable = variables_[operands[0].value];
-    for (std::size_t i = 1; i < operands.size() && variable.empty(); ++i)
-      variable = variable_of(operands[i]);
+    if (is_kernel && statement.opcode.starts_with("ld.param") && operands.size() == 2 &&
+        operands[1].elements.size() == 1)
+      variable = parameter_mark + std::to_string(operands[1].elements[0].value);
+    // A parameter may be only an index into a variable.
+    for (std::size_t i = 1; i < operands.size(); ++i) {
+      const std::string name = variable_of(operands[i]);
+      if (variable.empty() || (variable.starts_with(parameter_mark) && !name.empty()))
+        variable = name;
+    }
   }
 
   std::size_t node_of_memory(const ptx::Statement& statement) {
     const ptx::Operand* address = ptx::address_of(statement);
-    const bool is_named = address != nullptr && contains(statement.opcode, ".shared");
-    const auto [entry, is_new] =
-        nodes_.try_emplace(is_named ? variable_of(address->elements[0]) : "", sources.size());
+    std::string name = address != nullptr ? variable_of(address->elements[0]) : "";
+    if (name.starts_with(parameter_mark) && contains(statement.opcode, ".shared")) name.clear();
+    const auto [entry, is_new] = nodes_.try_emplace(name, sources.size());
     if (is_new) sources.emplace_back();
     return entry->second;
   }

@@ -248,9 +248,9 @@ bool Block::makes_way() {
     busy_by_ = record.work + work_to_be_busy;
     // One that only waits will stall soon.
     if (has_signalled || idle_turns == 0) interruption_ = Progress::busy;
-  } else if (variation.order == Order::interleaved ||
-             (variation.order == Order::shuffled &&
-              random_() % (2 + variation.seed % 2 * 4) == 0)) {
+  } else if (idle_turns < 2 && (variation.order == Order::interleaved ||
+                                (variation.order == Order::shuffled &&
+                                 random_() % (2 + variation.seed % 2 * 4) == 0))) {
     interruption_ = Progress::switched;
   }
   return interruption_.has_value();

@@ -79,6 +79,7 @@ KERNEL chain(volatile int* flags, int* values, int step) {
   const unsigned other = blockIdx.x + step;
   if (threadIdx.x == 0 && other < gridDim.x) {
     while (flags[other] == 0) continue;
+    __threadfence();
   }
   __syncthreads();
   if (threadIdx.x == 40) values[blockIdx.x] = 1 + (other < gridDim.x ? values[other] : 0);

@@ -254,5 +254,8 @@ KERNEL(flag_tested_once) {
     __threadfence_block();
     flag = 1;
   }
-  if (threadIdx.x == 64 && (buggy || flag != 0)) out[THREAD] = data;
+  if (threadIdx.x == 64 && (buggy || flag != 0)) {
+    __threadfence_block();
+    out[THREAD] = data;
+  }
 }

@@ -1,6 +1,6 @@
 // The lanes of one warp exchange data with no `__syncwarp`.
 // problem: copy
-// verdict: accepted
+// verdict: data_race
 
 __global__ void kernel(const int* in, int* out, int n) {
   __shared__ int tile[128];

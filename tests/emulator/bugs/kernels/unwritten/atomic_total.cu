@@ -1,6 +1,6 @@
 // Atomics add into a total that was never cleared.
 // problem: total
-// verdict: accepted
+// verdict: wrong_answer
 
 __global__ void add(const int* in, int* sum) {
   atomicAdd(sum, in[blockIdx.x * blockDim.x + threadIdx.x]);  // finds: uninitialised_read

@@ -1,6 +1,6 @@
 // A kernel adds into scratch memory that was never cleared.
 // problem: copy
-// verdict: accepted
+// verdict: wrong_answer
 
 __global__ void add(const int* from, int* to) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
