@@ -92,5 +92,8 @@ add_test(NAME Browser.SolvesAProblemOnThePageAndReadsAReport
     /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/browser/browser_test.py ${PROJECT_BINARY_DIR})
 set_tests_properties(Browser.SolvesAProblemOnThePageAndReadsAReport PROPERTIES
   SKIP_REGULAR_EXPRESSION "^skipped: ")
+# Only the tests of large cases pay for checking benchmarks' answers.
+get_property(scripted DIRECTORY PROPERTY TESTS)
+set_tests_properties(${scripted} PROPERTIES ENVIRONMENT WARPJUDGE_BENCHMARK_BUDGET=0)
 
 share(tests tests)

@@ -18,6 +18,19 @@ Error bad_value(std::string_view flag, std::string_view value, std::string_view 
           fmt::format("{}: {} is not {}", flag, in_quotes(value), wanted)};
 }
 
+double read_benchmark_budget(std::string text) {
+  const char* name = "--benchmark-budget";
+  if (text.empty()) {
+    name = "WARPJUDGE_BENCHMARK_BUDGET";
+    if (const char* setting = std::getenv(name)) text = setting;
+  }
+  if (text.empty()) return usual_benchmark_seconds;
+  const double seconds = parse_number<double>(text).value_or(-1);
+  if (seconds >= 0 && seconds <= limits::run_seconds) return seconds;
+  throw bad_value(name, text,
+                  fmt::format("a number of seconds from 0 to {:g}", limits::run_seconds));
+}
+
 double read_seconds(std::string_view flag, const std::string& text) {
   const double seconds = parse_number<double>(text).value_or(0);
   if (seconds > 0 && seconds <= limits::run_seconds) return seconds;
@@ -42,6 +55,9 @@ Dim3 read_block(const std::string& text) {
 DeviceFlags::DeviceFlags(Parser& parser) {
   parser.add("--device", device_, "WHICH", "auto (the default), gpu, gpu:N or emulator");
   parser.add("--card", card_profile_, "FILE", "The card profile that the emulator estimates for");
+  parser.add("--benchmark-budget", benchmark_budget_, "SECONDS",
+             fmt::format("Counted work for checking benchmarks on the emulator; {:g} if not given",
+                         usual_benchmark_seconds));
   parser.add("--fallback", fallback_, "HOW",
              "Work as on a platform without shared buffers: copies or exclusive");
   parser.add_flag("--no-emulator", no_emulator_,
@@ -58,6 +74,7 @@ DeviceOptions DeviceFlags::read() const {
       .allow_emulator = !no_emulator_ && (setting == nullptr || std::string_view(setting) != "off"),
       .card_profile = card_profile_};
   if (!card_profile_.empty()) load_card_profile(card_profile_);
+  options.benchmark_seconds = read_benchmark_budget(benchmark_budget_);
   if (require_sandbox_ && no_sandbox_) {
     throw Error(Verdict::invalid_request, "--require-sandbox and --no-sandbox: choose one");
   }

@@ -22,6 +22,7 @@ class DeviceFlags {
   std::string device_ = "auto";
   std::string fallback_;
   std::string card_profile_;
+  std::string benchmark_budget_;
   bool no_emulator_ = false;
   bool require_sandbox_ = false;
   bool no_sandbox_ = false;

@@ -23,6 +23,9 @@ enum class Fallback : std::uint8_t {
 
 class WarmWorkers;
 
+/// What the commands give for DeviceOptions::benchmark_seconds, unless they are told otherwise.
+constexpr double usual_benchmark_seconds = 8;
+
 struct DeviceOptions {
   enum class Kind : std::uint8_t { automatic, gpu, emulator, last = emulator };
 
@@ -34,6 +37,8 @@ struct DeviceOptions {
   /// For the emulator's estimates; empty means the bundled one.
   std::string card_profile;
   SandboxPolicy sandbox = SandboxPolicy::usual;
+  /// The counted work for checking benchmarks' answers on the emulator. With none, they are not.
+  double benchmark_seconds = 0;
   /// Where a long-lived judge keeps workers ready. May be null.
   WarmWorkers* warm_workers = nullptr;
   /// Why --device auto came to the emulator, where that was settled earlier.

@@ -113,6 +113,9 @@ Json to_json(const CaseReport& report) {
   }
   json["verdict"] = status_name(report);
   if (report.is_benchmark) json["benchmark"] = true;
+  if (report.is_reduced) json["reduced"] = true;
+  for (const std::vector<Size>& sizes : report.checked_sizes)
+    json["checked_sizes"].push_back(to_json(sizes));
   if (report.points) json["points"] = points(*report.points);
   if (!report.is_hidden && report.status != CaseReport::Status::skipped)
     json["launches"] = Json::array();

@@ -20,6 +20,8 @@ struct Size {
   std::string name;
   NumberType type = NumberType::i32;
   Number value = 0;
+
+  bool operator==(const Size&) const = default;
 };
 
 /// "M=17, N=33".
@@ -69,7 +71,7 @@ struct CaseReport {
   Status status = Status::skipped;
   /// Only for a graded case.
   Verdict verdict = Verdict::accepted;
-  /// If so, all below is empty but the points.
+  /// If so, all below is empty but the points and the two flags.
   bool is_hidden = false;
   bool is_benchmark = false;
   std::vector<Size> sizes;
@@ -81,6 +83,9 @@ struct CaseReport {
   std::string printed;
   /// What an assignment calls it, such as "./mat-add 1024". Empty for a problem's own case.
   std::string title;
+  /// Its verdict comes from smaller sizes than its own: each that passed, or the one that failed.
+  bool is_reduced = false;
+  std::vector<std::vector<Size>> checked_sizes;
 
   bool has_failed() const { return status == Status::graded && verdict != Verdict::accepted; }
 };

@@ -51,12 +51,39 @@ std::string what_went_wrong(const Report& report, std::size_t index) {
                      cause == nullptr ? "" : "; the likely cause is that " + cause->message);
 }
 
+/// ", but only smaller sizes were checked for case 12 (…)", where that is so.
+std::string what_was_left_out(const Report& report) {
+  std::vector<std::string> clauses;
+  const auto add = [&](std::string_view what, const auto& holds) {
+    const auto count = std::ranges::count_if(report.cases, holds);
+    if (count == 0) return;
+    const auto first = std::ranges::find_if(report.cases, holds) - report.cases.begin();
+    clauses.push_back(fmt::format("{} checked for {}{}", what, case_title(report, first),
+                                  count == 1 ? "" : fmt::format(" and {} more", count - 1)));
+  };
+  add("only smaller sizes were", [](const CaseReport& each) { return each.is_reduced; });
+  add("no answer was",
+      [](const CaseReport& each) { return each.status == CaseReport::Status::unchecked; });
+  return clauses.empty() ? "" : fmt::format(", but {}", fmt::join(clauses, ", and "));
+}
+
+/// "reduced to N=64 and to M=256, K=256".
+std::string reduction_of(const CaseReport& of_case) {
+  std::vector<std::string> ways;
+  for (std::vector<Size> sizes : of_case.checked_sizes) {
+    std::erase_if(sizes, [&](const Size& size) { return std::ranges::count(of_case.sizes, size); });
+    ways.push_back(" to " + to_string(sizes));
+  }
+  return fmt::format("reduced{}", fmt::join(ways, " and"));
+}
+
 std::string all_is_well(const Report& report) {
   const auto graded =
       std::ranges::count(report.cases, CaseReport::Status::graded, &CaseReport::status);
-  return fmt::format("{} on the {}",
+  return fmt::format("{} on the {}{}",
                      graded == 1 ? "The one case passes" : fmt::format("All {} cases pass", graded),
-                     report.device->is_gpu ? report.device->name : "emulator");
+                     report.device->is_gpu ? report.device->name : "emulator",
+                     what_was_left_out(report));
 }
 
 }  // namespace
@@ -85,9 +112,10 @@ std::string describe(const Mismatches& mismatches) {
 
 std::string case_title(const Report& report, std::size_t index) {
   const CaseReport& of_case = report.cases[index];
-  const std::string detail = of_case.is_hidden       ? "hidden"
-                             : of_case.title.empty() ? to_string(of_case.sizes)
-                                                     : of_case.title;
+  std::string detail = of_case.is_hidden       ? "hidden"
+                       : of_case.title.empty() ? to_string(of_case.sizes)
+                                               : of_case.title;
+  if (of_case.is_reduced) detail += "; " + reduction_of(of_case);
   return fmt::format("case {}{}", index + 1, detail.empty() ? "" : " (" + detail + ")");
 }
 

@@ -16,9 +16,8 @@ struct Budget {
 
 /// A smaller case to check in place of one that is over the budget; nothing for one within it.
 ///
-/// Each size keeps its remainder by the largest power of two that the budget allows, so the edges
-/// are as ragged for a block as they were: 4097 × 1023 becomes 1025 × 1023. Where the problem
-/// allows no such case, it is the largest of its visible tests that is within the budget.
+/// It is the largest of smaller_cases() that fits, so 4097 × 1023 becomes 1025 × 1023. If none
+/// does, it is the largest of the problem's visible tests that is within the budget.
 std::optional<Case> stand_in_for(const Signature& signature, const Case& of_case, Budget budget);
 
 /// The case's values of the scalars that its shapes follow from.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/judge/run/audit.hpp"
 #include "harness/problem/custom_case.hpp"
 #include "harness/result/summary.hpp"
 
@@ -143,6 +144,11 @@ void Sweeper::examine(std::size_t index, Point& point) {
   CaseRunner::Timed timed = runner_->time(index);
   if (timed.report.has_failed()) return mark(point, index, index, timed.report);
   point.launches = std::move(timed.report.launches);
+  if (timed.timing && checked_[index] != index && skips_work(plan_, *timed.timing)) {
+    point.verdict = Verdict::unsupported;
+    point.message = "no estimate: " + std::string(skipped_work);
+    return;
+  }
   point.timing = std::move(timed.timing);
   if (point.timing) return;
   // A sampled run proves nothing, so this is neither a pass nor a fail.

@@ -108,9 +108,11 @@ TEST(Guide, WorksAsWritten) {
     } else if (line.starts_with("$ runner ")) {
       const bool takes_device = !contains(line, " new ") && !contains(line, " starter ");
       const bool takes_format = !contains(line, " starter ");
+      const bool is_grading = !contains(line, "runner problem ");
       output = folder
                    .run(std::string(line.substr(9)) + (takes_device ? " --device emulator" : "") +
-                        (takes_format ? " --format text" : ""))
+                        (takes_format ? " --format text" : "") +
+                        (is_grading ? " --benchmark-budget 8" : ""))
                    .output;
     } else if (trim(line) != "…") {
       EXPECT_TRUE(says(output, std::string(line)));

@@ -34,10 +34,12 @@ class Cli : public ::testing::Test {
 
   Cli() { folder_.write("submit.cu", kernel_); }
 
-  /// The arguments are read by a shell, in the scratch folder.
+  /// The arguments are read by a shell, in the scratch folder. No benchmark's answer is checked,
+  /// unless they or the variable say otherwise.
   Result run(const std::string& arguments, const std::string& variable = "") const {
-    Process shell({"/bin/sh", "-c", R"(cd "$1" && exec env $2 "$0" )" + arguments, runner_path(),
-                   folder_.path(), variable});
+    Process shell({"/bin/sh", "-c",
+                   R"(cd "$1" && exec env WARPJUDGE_BENCHMARK_BUDGET=0 $2 "$0" )" + arguments,
+                   runner_path(), folder_.path(), variable});
     const int status = shell.wait();
     EXPECT_TRUE(WIFEXITED(status)) << arguments;
     return {WEXITSTATUS(status), shell.output()};
@@ -56,7 +58,8 @@ class Cli : public ::testing::Test {
 };
 
 TEST_F(Cli, AFileAloneGivesTheWholeReport) {
-  const Result result = run("submit.cu --device emulator --seed 1234");
+  const Result result =
+      run("submit.cu --device emulator --seed 1234", "WARPJUDGE_BENCHMARK_BUDGET=");
   const Json report = result.json();
   EXPECT_EQ(result.code, 0);
   EXPECT_EQ(report["format"], 1);
@@ -72,9 +75,19 @@ TEST_F(Cli, AFileAloneGivesTheWholeReport) {
             Json::parse(R"({"sizes": {"M": 1000, "N": 1000}, "verdict": "accepted",
       "launches": [{"kernel": "hadamard", "grid": [63, 63, 1], "block": [16, 16, 1],
                     "blocks": 3969, "full_blocks": 3844, "idle_threads": 16064}]})"));
-  EXPECT_EQ(cases.back()["verdict"], "unchecked");
+  EXPECT_EQ(cases.back()["verdict"], "accepted");
+  EXPECT_FALSE(cases.back().contains("reduced"));
   EXPECT_EQ(report["performance"]["source"], "estimated");
   EXPECT_EQ(report["performance"]["cases"][0]["bytes"], 201326592);
+}
+
+TEST_F(Cli, TheBenchmarksBudgetComesFromTheFlagOrElseTheVariable) {
+  EXPECT_EQ(run("submit.cu --device emulator").json()["cases"].back()["verdict"], "unchecked");
+  const Json report = run("submit.cu --device emulator --benchmark-budget 0.02").json();
+  EXPECT_EQ(report["cases"].back()["reduced"], true);
+  for (const std::string bad : {"-1", "nan", "3601", "soon"})
+    expect_refusal("submit.cu --benchmark-budget=" + bad, "invalid_request", "from 0 to 3600");
+  EXPECT_EQ(run("submit.cu", "WARPJUDGE_BENCHMARK_BUDGET=soon").code, 2);
 }
 
 TEST_F(Cli, ACallerThatIgnoresSigchldChangesNoVerdict) {

@@ -76,7 +76,7 @@ TEST(Batch, JobsAreBoundedByCoresMemoryAndControlGroups) {
   const ScratchFolder root;
   EXPECT_EQ(room_for_jobs(16, root.path()), 16);
   root.write("proc/meminfo", "MemTotal: 99999999 kB\nMemAvailable:   12600000 kB\n");
-  EXPECT_EQ(room_for_jobs(16, root.path()), 12);
+  EXPECT_EQ(room_for_jobs(16, root.path()), 8);
   root.write("proc/self/cgroup", "0::/a/b\n");
   root.write("sys/fs/cgroup/a/b/memory.max", "max\n");
   root.write("sys/fs/cgroup/a/b/cpu.max", "max 100000\n");

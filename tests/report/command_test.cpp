@@ -34,8 +34,9 @@ class Formats : public ::testing::Test {
 
   /// Runs a shell's command in the scratch folder, where $R is the runner. Returns what it printed.
   std::string run(const std::string& command, int code) const {
-    Process shell({"/bin/sh", "-c", R"(export R="$0"; cd "$1" && )" + command, runner_path(),
-                   folder_.path()});
+    Process shell({"/bin/sh", "-c",
+                   R"(export R="$0" WARPJUDGE_BENCHMARK_BUDGET=0; cd "$1" && )" + command,
+                   runner_path(), folder_.path()});
     const int status = shell.wait();
     EXPECT_EQ(WEXITSTATUS(status), code) << command << "\n" << shell.output();
     return shell.output();

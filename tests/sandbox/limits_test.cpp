@@ -89,7 +89,8 @@ class Endings : public ::testing::Test {
   void start(const std::string& temporary_files, std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(),
                      {"/usr/bin/env", "--default-signal=INT", "TMPDIR=" + temporary_files,
-                      "SECRET=1", runner_path(), "--device", "emulator", "--problem", "hadamard"});
+                      "SECRET=1", "WARPJUDGE_BENCHMARK_BUDGET=0", runner_path(), "--device",
+                      "emulator", "--problem", "hadamard"});
     runner_.emplace(arguments);
   }
 

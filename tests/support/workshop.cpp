@@ -16,7 +16,9 @@ constexpr std::size_t longest_file = 1 << 20;
 }  // namespace
 
 Workshop::Result Workshop::run(const std::string& arguments) const {
-  Process shell({"/bin/sh", "-c", R"(cd "$1" && exec "$0" )" + arguments, runner_path(), path()});
+  Process shell({"/bin/sh", "-c",
+                 R"(cd "$1" && exec env WARPJUDGE_BENCHMARK_BUDGET=0 "$0" )" + arguments,
+                 runner_path(), path()});
   const int status = shell.wait();
   EXPECT_TRUE(WIFEXITED(status)) << arguments;
   return {WEXITSTATUS(status), shell.output()};

@@ -17,7 +17,7 @@ class Workshop : public ScratchFolder {
     std::string output;
   };
 
-  /// Runs `runner` in this folder. A shell reads the arguments.
+  /// Runs `runner` in this folder, with no budget for benchmarks. A shell reads the arguments.
   Result run(const std::string& arguments) const;
 
   std::string read(const std::string& name) const;

@@ -140,6 +140,22 @@ TEST(Sweep, OneOfSeveralSubmissionsMayKeepItsBlocksOrBeRefused) {
   EXPECT_THAT(sweep.notes, Contains(HasSubstr("chooses its own blocks")));
 }
 
+TEST(Sweep, GivesNoSpeedForAPointThatSkipsWork) {
+  const std::string source = R"(
+    __global__ void multiply(const float* A, const float* B, float* C, int n) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) C[i] = A[i] * B[i];
+    }
+    void solve(const float* A, const float* B, float* C, int M, int N) {
+      multiply<<<min((M * N + 255) / 256, 8192), 256>>>(A, B, C, M * N);
+    })";
+  const Sweep sweep = run_sweep({.submissions = {{"capped.cu", {{"capped.cu", source}}}},
+                                 .sizes = {"8", "4096"},
+                                 .options = on_emulator});
+  ASSERT_THAT(statuses(sweep), ElementsAre("accepted", "unsupported"));
+  EXPECT_THAT(sweep.points[1].message, HasSubstr("skips part of the work"));
+}
+
 TEST(Sweep, ASubmissionThatNeverLaunchesFails) {
   const Point refused{
       .submission = "a.cu", .verdict = Verdict::runtime_error, .cannot_launch = true};

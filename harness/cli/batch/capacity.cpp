@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double bytes_a_job = 1 << 30;
+/// The largest bundled benchmark takes the emulator most of this.
+constexpr double bytes_a_job = 1.5 * (1 << 30);
 
 double cores_in(std::string_view quota, std::string_view period) {
   return std::isfinite(limit_in(period)) ? std::ceil(limit_in(quota) / limit_in(period)) : INFINITY;

@@ -12,6 +12,7 @@
 #include "harness/base/limits.hpp"
 #include "harness/compile/source.hpp"
 #include "harness/gpu/gpu.hpp"
+#include "harness/judge/answers/host_fill.hpp"
 #include "harness/judge/answers/kernels/task.cuh"
 #include "harness/judge/answers/room.hpp"
 #include "harness/problem/data_order.hpp"
@@ -25,6 +26,10 @@ constexpr std::uint64_t estimate_tile_bytes = 256 << 10;
 constexpr std::uint64_t max_outputs_in_teams = 2048;
 /// With fewer inputs than this for each output, a team would have too little to share.
 constexpr std::uint64_t least_bytes_for_a_team = 16 << 10;
+/// A smaller buffer is filled before a thread could start.
+constexpr std::uint64_t least_bytes_on_host = 1 << 18;
+/// With their expected values and scales, these stay in the processor's cache.
+constexpr std::uint64_t elements_compared_at_once = 8 << 10;
 
 /// An array's key can be worked out from its values. The seed, and so any other array, cannot.
 std::uint64_t key_for(const Draw& draw, std::size_t argument) {
@@ -32,22 +37,15 @@ std::uint64_t key_for(const Draw& draw, std::size_t argument) {
                     std::array<std::uint64_t, 3>{draw.case_number, draw.sample, argument});
 }
 
+std::uint8_t first_byte(const Argument& output) {
+  return output.starts_zeroed ? 0 : poison(output.type);
+}
+
 /// The judge writes what a submission may only read.
 BufferSpec as_own(BufferSpec spec) {
   spec.read_only = false;
   spec.initialised = true;
   return spec;
-}
-
-[[noreturn]] void blame_problem(const Finding& fault) {
-  if (fault.verdict == Verdict::time_limit) {
-    throw Error(Verdict::invalid_problem,
-                "the problem's reference, scale or data takes far too long. Look for a loop that "
-                "never ends");
-  }
-  throw Error(
-      fault.verdict == Verdict::unsupported ? Verdict::judge_error : Verdict::invalid_problem,
-      fmt::format("the problem's reference, scale or data failed: {}", fault.message));
 }
 
 }  // namespace
@@ -70,8 +68,7 @@ const Argument& AnswerKey::argument(const Buffer& buffer) const {
 
 Address AnswerKey::allocate(const BufferSpec& spec) {
   if (const std::optional<Address> address = device_->allocate(as_own(spec))) return *address;
-  throw Error(Verdict::judge_error,
-              fmt::format("the device has no room for {}. Use smaller sizes", spec.name));
+  throw NoRoom(fmt::format("the device has no room for {}. Use smaller sizes", spec.name));
 }
 
 void AnswerKey::stage(const Case& of_case, Purpose purpose) {
@@ -81,6 +78,7 @@ void AnswerKey::stage(const Case& of_case, Purpose purpose) {
   data_order_ = data_order(kernels_.signature, of_case);
   describe_buffers();
   renew_allowance();
+  costliest_units_ = std::max(costliest_units_, std::exchange(earlier_units_, 0));
   place(std::move(last));
 
   slots_.assign(of_case.values.size(), 0);
@@ -216,7 +214,31 @@ void AnswerKey::renew_allowance() {
   limit_kernel_time(*device_,
                     std::min(gpu_seconds_ + 1e-7 * bytes + 1e-9 * operations, limits::run_seconds));
   const double units = 2 * WorkMeter::units_per_second + 5000 * bytes + 10 * operations;
-  *meter_ = {.limit = static_cast<std::uint64_t>(std::clamp(units, 1.0, 1e18))};
+  earlier_units_ += meter_->used;
+  *meter_ = {.limit =
+                 static_cast<std::uint64_t>(std::clamp(most_units_.value_or(units), 1.0, 1e18))};
+}
+
+void AnswerKey::blame_problem(const Finding& fault) const {
+  if (fault.verdict == Verdict::time_limit) {
+    if (most_units_) throw OverLimit();
+    throw Error(Verdict::invalid_problem,
+                "the problem's reference, scale or data takes far too long. Look for a loop that "
+                "never ends");
+  }
+  throw Error(
+      fault.verdict == Verdict::unsupported ? Verdict::judge_error : Verdict::invalid_problem,
+      fmt::format("the problem's reference, scale or data failed: {}", fault.message));
+}
+
+void AnswerKey::limit_work(double seconds) {
+  most_units_ = seconds * WorkMeter::units_per_second;
+  costliest_units_ = earlier_units_ = meter_->used = 0;
+}
+
+double AnswerKey::seconds_worked() const {
+  return static_cast<double>(std::max(costliest_units_, earlier_units_ + meter_->used)) /
+         WorkMeter::units_per_second;
 }
 
 void AnswerKey::prepare(const Draw& draw) {
@@ -230,13 +252,7 @@ void AnswerKey::prepare(const Draw& draw) {
 
 void AnswerKey::make(const Draw& draw) {
   draw_ = draw;
-  renew_allowance();
-  for (const std::size_t array : data_order_) {
-    const Buffer& buffer = buffer_of(array);
-    fill(buffer, draw);
-    if (buffer.original != 0 && buffer.elements > 0)
-      device_->copy(buffer.original, buffer.address, buffer.binding.spec.bytes);
-  }
+  fill_arrays(draw, false);
   if (purpose_ == Purpose::check) expect();
   wait();
 }
@@ -246,11 +262,38 @@ const AnswerKey::Buffer& AnswerKey::buffer_of(std::size_t argument) const {
 }
 
 /// For references that run after the worker has had the inputs in its hands.
-void AnswerKey::restore_inputs() {
+void AnswerKey::restore_inputs() { fill_arrays(draw_, true); }
+
+void AnswerKey::fill_arrays(const Draw& draw, bool only_inputs) {
   renew_allowance();
+  std::vector<std::pair<const Buffer*, std::future<bool>>> fills;
   for (const std::size_t array : data_order_) {
-    if (!kernels_.signature.arguments[array].is_written()) fill(buffer_of(array), draw_);
+    const Buffer& buffer = buffer_of(array);
+    if (!only_inputs || !argument(buffer).is_written())
+      fills.emplace_back(&buffer, start_filling_on_host(buffer, draw));
   }
+  for (auto& [buffer, on_host] : fills) {
+    if (!on_host.valid() || !on_host.get()) fill(*buffer, draw);
+    if (buffer->original != 0 && buffer->elements > 0)
+      device_->copy(buffer->original, buffer->address, buffer->binding.spec.bytes);
+  }
+}
+
+std::future<bool> AnswerKey::start_filling_on_host(const Buffer& buffer, const Draw& draw) {
+  const Argument& declared = argument(buffer);
+  const Value& value = case_->values[buffer.argument];
+  const Data& data = value.data ? *value.data : declared.data;
+  const std::uint64_t bytes = buffer.elements * size_of(declared.type);
+  if (is_gpu_ || bytes <= least_bytes_on_host || value.given ||
+      (declared.is_read() && !can_generate_on_host(data, declared.type)))
+    return {};
+  return std::async(std::launch::async | std::launch::deferred,
+                    [&, bytes, file = device_->share(buffer.address)] {
+                      return declared.is_read()
+                                 ? generate_on_host(file, data, declared.type, buffer.elements,
+                                                    key_for(draw, buffer.argument))
+                                 : fill_on_host(file, first_byte(declared), bytes);
+                    });
 }
 
 void AnswerKey::fill(const Buffer& buffer, const Draw& draw) {
@@ -258,8 +301,7 @@ void AnswerKey::fill(const Buffer& buffer, const Draw& draw) {
   const Value& value = case_->values[buffer.argument];
   if (buffer.elements == 0) return;
   if (!declared.is_read()) {
-    device_->fill(buffer.address, declared.starts_zeroed ? 0 : poison(declared.type),
-                  buffer.elements * size_of(declared.type));
+    device_->fill(buffer.address, first_byte(declared), buffer.elements * size_of(declared.type));
   } else if (value.given) {
     device_->write(buffer.address, value.given->bytes);
   } else {
@@ -363,7 +405,8 @@ std::vector<Comparison> AnswerKey::check() {
 }
 
 std::optional<Comparison> AnswerKey::check_part(const Buffer& buffer, std::uint64_t first) {
-  if (is_gpu_ && is_right_on_device(buffer, first)) return std::nullopt;
+  if (is_gpu_ ? is_right_on_device(buffer, first) : is_right_on_host(buffer, first))
+    return std::nullopt;
   Comparison comparison = comparison_of(buffer, first);
   if (compare(argument(buffer), comparison) || pardon_cancellation(buffer, first, comparison))
     return std::nullopt;
@@ -403,15 +446,28 @@ std::vector<Comparison> AnswerKey::outputs() {
   return all;
 }
 
-Comparison AnswerKey::comparison_of(const Buffer& buffer, std::uint64_t first) {
+Comparison AnswerKey::comparison_of(const Buffer& buffer, std::uint64_t first,
+                                    std::uint64_t skipped, std::uint64_t most) {
   const NumberType type = argument(buffer).type;
-  const std::uint64_t count = std::min(buffer.part, buffer.elements - first);
+  const std::uint64_t count =
+      std::min(std::min(buffer.part, buffer.elements - first) - skipped, most);
   Comparison comparison{buffer.argument, buffer.binding.spec.shape,
-                        read(buffer.address + first * size_of(type), type, count),
-                        read(buffer.expected, widened(type), count)};
+                        read(buffer.address + (first + skipped) * size_of(type), type, count),
+                        read(buffer.expected + skipped * 8, widened(type), count)};
   comparison.absolute = buffer.absolute;
-  if (buffer.scales != 0) comparison.scales = read(buffer.scales, NumberType::f64, count);
+  if (buffer.scales != 0)
+    comparison.scales = read(buffer.scales + skipped * 8, NumberType::f64, count);
   return comparison;
+}
+
+/// Spares a right answer a copy of the whole output and its expected values.
+bool AnswerKey::is_right_on_host(const Buffer& buffer, std::uint64_t first) {
+  const std::uint64_t count = std::min(buffer.part, buffer.elements - first);
+  for (std::uint64_t done = 0; done < count; done += elements_compared_at_once) {
+    Comparison piece = comparison_of(buffer, first, done, elements_compared_at_once);
+    if (!compare(argument(buffer), piece)) return false;
+  }
+  return true;
 }
 
 /// Spares a right answer the trip over PCIe.

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <future>
 #include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "harness/base/error.hpp"
 #include "harness/device/device.hpp"
 #include "harness/judge/answers/compare.hpp"
 #include "harness/judge/answers/default_tolerance.hpp"
@@ -69,6 +71,11 @@ class AnswerKey {
     std::optional<double> usual_answer;
   };
 
+  /// Its device cannot be used again.
+  struct OverLimit : Error {
+    OverLimit() : Error(Verdict::judge_error, "the reference takes more work than was allowed") {}
+  };
+
   /// The kernels must outlive it.
   AnswerKey(JudgeDevice judge, const ProblemKernels& kernels, PartSizes sizes = {});
 
@@ -82,6 +89,12 @@ class AnswerKey {
   void prepare(const Draw& draw);
   /// The outputs that are not right.
   std::vector<Comparison> check();
+
+  /// On the emulator, throws OverLimit from now on if one step, such as making a case, takes more
+  /// counted work than this.
+  void limit_work(double seconds);
+  /// The counted work on the costliest case that has been staged since that call.
+  double seconds_worked() const;
 
   // These two are not for a case that is checked in parts.
 
@@ -113,18 +126,25 @@ class AnswerKey {
   void launch(const std::string& kernel, const Task& task);
   void compute(const std::string& kernel, Task task, const std::string& code);
   const Buffer& buffer_of(std::size_t argument) const;
+  /// Gives whether it has succeeded. Not valid for a buffer that only the device can fill.
+  std::future<bool> start_filling_on_host(const Buffer& buffer, const Draw& draw);
   void fill(const Buffer& buffer, const Draw& draw);
+  void fill_arrays(const Draw& draw, bool only_inputs);
   void make(const Draw& draw);
   void restore_inputs();
   void run_reference();
   void expect_part(const Buffer& buffer, std::uint64_t first);
   std::optional<Comparison> check_part(const Buffer& buffer, std::uint64_t first);
   std::optional<Comparison> check_in_parts(const Buffer& buffer);
-  Comparison comparison_of(const Buffer& buffer, std::uint64_t first);
+  /// Of the part from `first` on: all of it, or `most` elements after its first `skipped`.
+  Comparison comparison_of(const Buffer& buffer, std::uint64_t first, std::uint64_t skipped = 0,
+                           std::uint64_t most = UINT64_MAX);
+  bool is_right_on_host(const Buffer& buffer, std::uint64_t first);
   bool is_right_on_device(const Buffer& buffer, std::uint64_t first);
   Array read(Address address, NumberType type, std::uint64_t count);
   void wait();
   void renew_allowance();
+  [[noreturn]] void blame_problem(const Finding& fault) const;
 
   double largest_in(Address elements, NumberType type, std::uint64_t count);
   void settle_absolute(Buffer& buffer);
@@ -143,6 +163,10 @@ class AnswerKey {
   ModuleId module_;
   std::optional<Solution> reference_;
   Address counter_ = 0;
+  std::optional<double> most_units_;
+  /// On the staged case, before the meter was last renewed.
+  std::uint64_t earlier_units_ = 0;
+  std::uint64_t costliest_units_ = 0;
 
   const Case* case_ = nullptr;
   Purpose purpose_ = Purpose::check;

@@ -136,7 +136,7 @@ void ProblemSource::add_kernel(const std::string& name, const Argument& argument
                                const std::string& code, bool is_nudged) {
   std::string locals = "const warpjudge::Team team_ = element_.team; ";
   if (label == "data")
-    locals += "warpjudge::Random random{task_.key + element_.offset * 0xd1342543de82ef95}; ";
+    locals += "warpjudge::Random random{warpjudge::stream_of(task_.key, element_.offset)}; ";
   if (label == "scale" &&
       std::ranges::count(signature_.arguments, "expected", &Argument::name) == 0) {
     locals +=

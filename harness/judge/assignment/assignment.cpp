@@ -32,8 +32,11 @@ CaseReport as_one_case(Results& results) {
   const auto failed = std::ranges::find_if(results.cases, &CaseReport::has_failed);
   if (failed != results.cases.end()) return std::move(*failed);
   CaseReport all{.status = CaseReport::Status::graded};
-  for (const CaseReport& each : results.cases)
+  for (const CaseReport& each : results.cases) {
     all.findings.insert(all.findings.end(), each.findings.begin(), each.findings.end());
+    all.is_reduced |= each.is_reduced;
+    std::ranges::copy(each.checked_sizes, std::back_inserter(all.checked_sizes));
+  }
   if (!results.performance) return all;
   for (Timing& timing : results.performance->cases)
     all.launches = results.cases[std::exchange(timing.case_index, 0)].launches;

@@ -50,6 +50,7 @@ std::vector<Cause> causes_that_fit(const Evidence& evidence) {
     apply(access_rules());
   } else if (!evidence.wrong.empty()) {
     apply(reach_rules());
+    apply(size_rules());
     apply(value_rules());
   }
   return causes;
@@ -91,6 +92,19 @@ void explain(const Plan& plan, std::size_t index, Trial& trial,
                              .place = std::move(match.place),
                              .message = std::move(match.message),
                              .hint = std::move(match.hint)});
+}
+
+void blame_size(CaseReport& report) {
+  if (report.verdict != Verdict::wrong_answer ||
+      find_kind(report.findings, FindingKind::likely_cause) != nullptr)
+    return;
+  report.findings.push_back(
+      {.severity = Severity::note,
+       .kind = FindingKind::likely_cause,
+       .message = "the code is right only for some sizes, since the tests pass",
+       .hint = "Look for a cap on the grid, a stage that takes only one block's worth, an array of "
+               "a fixed size, an index that overflows, a long sum in one float, or a path that "
+               "only such sizes take."});
 }
 
 void drop_cause(CaseReport& report) {

@@ -37,6 +37,9 @@ std::vector<std::size_t> choose_witnesses(std::span<const Case> tests, std::size
 void explain(const Plan& plan, std::size_t index, Trial& trial,
              const std::function<Trial(std::size_t)>& run_witness);
 
+/// For a wrong answer in a benchmark after the tests have passed, if no rule has explained it.
+void blame_size(CaseReport& report);
+
 void drop_cause(CaseReport& report);
 
 }  // namespace warpjudge::hints

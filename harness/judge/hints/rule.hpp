@@ -32,6 +32,8 @@ struct Rule {
 std::vector<Rule> access_rules();
 /// For a wrong answer: from which elements were written, and the launch.
 std::vector<Rule> reach_rules();
+/// For a wrong answer in a large case: from how much each launch could read.
+std::vector<Rule> size_rules();
 /// For a wrong answer: from the values, and what the checkers warned of.
 std::vector<Rule> value_rules();
 

@@ -82,14 +82,42 @@ bool writes_global(const ptx::Statement& statement) {
          !contains(opcode, ".shared");
 }
 
-/// 16 for "st.global.v4.f32", and 0 for anything but a vector store to global memory.
-std::int64_t vector_bytes_of(const std::string& opcode) {
-  if (!opcode.starts_with("st.global")) return 0;
-  const int lanes = contains(opcode, ".v4.") ? 4 : contains(opcode, ".v2.") ? 2 : 0;
+/// Of a load or a store, such as 16 for "st.global.v4.f32". 0 if it is of some other kind.
+std::int64_t bytes_moved_by(const std::string& opcode) {
+  const int lanes = contains(opcode, ".v4.") ? 4 : contains(opcode, ".v2.") ? 2 : 1;
   for (const int bits : {8, 16, 32, 64}) {
     if (opcode.ends_with(fmt::to_string(bits))) return lanes * bits / 8;
   }
   return 0;
+}
+
+/// 0 for anything but a vector store to global memory.
+std::int64_t vector_bytes_of(const std::string& opcode) {
+  const bool is_vector = contains(opcode, ".v4.") || contains(opcode, ".v2.");
+  return opcode.starts_with("st.global") && is_vector ? bytes_moved_by(opcode) : 0;
+}
+
+/// Nothing if a loop, a call or a wider instruction could read more.
+std::optional<Traits::Reads> bound_on_reads(const KernelCode& kernel) {
+  if (kernel.functions.size() != 1 || kernel.mentions("cp.async") || kernel.mentions("wmma"))
+    return std::nullopt;
+  const std::vector<ptx::Statement>& statements = kernel.functions.front()->statements;
+  Traits::Reads reads;
+  std::optional<std::size_t> last_read;
+  for (std::size_t i = 0; i < statements.size(); ++i) {
+    const ptx::Statement& statement = statements[i];
+    if (ptx::is_load(statement) && !contains(statement.opcode, ".shared")) {
+      if (!last_read) reads.place = kernel.place_of(statement);
+      reads.bytes += bytes_moved_by(statement.opcode);
+      last_read = i;
+    }
+    for (const ptx::Operand& operand : statement.operands) {
+      const bool goes_back =
+          operand.kind == ptx::Operand::Kind::label && operand.value <= last_read;
+      if (goes_back || operand.kind == ptx::Operand::Kind::label_list) return std::nullopt;
+    }
+  }
+  return reads;
 }
 
 Place unawaited_copy_in(const KernelCode& kernel) {
@@ -229,7 +257,13 @@ Traits traits_of(const Program& program, const Declaration& entry, const CaseRep
   });
   read_kernel(at_fault != kernels.end() ? *at_fault : kernels.back(), traits);
   if (at_fault != kernels.end()) read_fault(*at_fault, fault->place, traits);
-  for (const KernelCode& kernel : kernels) find_additions(kernel, traits);
+  for (const KernelCode& kernel : kernels) {
+    find_additions(kernel, traits);
+    // Instances of one template share a name, and so cannot be told apart.
+    const std::optional<Traits::Reads> reads = bound_on_reads(kernel);
+    if (reads && std::ranges::count(kernels, kernel.name, &KernelCode::name) == 1)
+      traits.bounded_reads[kernel.name] = *reads;
+  }
   return traits;
 }
 

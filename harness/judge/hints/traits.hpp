@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -45,6 +46,14 @@ struct Traits {
   bool copies = false;
   /// The judge launches the kernel, so the grid is not the submission's to change.
   bool is_bare = false;
+
+  /// By the name of each kernel that reads global memory in no loop.
+  struct Reads {
+    /// The most that one thread can.
+    std::uint64_t bytes = 0;
+    Place place;
+  };
+  std::map<std::string, Reads> bounded_reads;
 
   /// Where any kernel adds to what global memory holds: atomically, or by reading it there.
   std::vector<Place> atomic_additions;

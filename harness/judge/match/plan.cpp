@@ -45,11 +45,15 @@ bool Plan::has_points() const {
 }
 
 std::vector<Size> Plan::sizes(std::size_t index) const {
+  return cases[index].hidden ? std::vector<Size>() : sizes_in(signature(), cases[index]);
+}
+
+std::vector<Size> sizes_in(const Signature& signature, const Case& of_case) {
   std::vector<Size> sizes;
-  for (std::size_t i = 0; i < signature().arguments.size() && !cases[index].hidden; ++i) {
-    const Argument& argument = signature().arguments[i];
+  for (std::size_t i = 0; i < signature.arguments.size(); ++i) {
+    const Argument& argument = signature.arguments[i];
     if (argument.is_array()) continue;
-    sizes.push_back({argument.name, argument.type, cases[index].values[i].given->at(0)});
+    sizes.push_back({argument.name, argument.type, of_case.values[i].given->at(0)});
   }
   return sizes;
 }
@@ -102,6 +106,7 @@ Plan plan_grading(const Problem& problem, const EntryPoint& entry_point, const P
                   const Card& card, bool is_gpu, const Options& options) {
   Plan plan = make_plan(problem, entry_point, program, card, options,
                         options.seed.value_or(problem.seed.value_or(draw_seed())));
+  plan.benchmark_seconds = options.device.benchmark_seconds;
   plan.shows_seed = options.seed || !problem.seed;
   // A pinned seed may be public, and then so would be the answer to every sample.
   if (!plan.shows_seed) plan.timing_seed = draw_seed();

@@ -25,6 +25,8 @@ struct Plan {
   /// False for a problem's pinned seed, which would give its hidden cases away.
   bool shows_seed = true;
   double time_limit_seconds = 0;
+  /// As in DeviceOptions. It is no part of the time limit.
+  double benchmark_seconds = 0;
   /// As the problem says.
   bool is_dense = false;
   bool wants_timing = true;
@@ -37,6 +39,9 @@ struct Plan {
   bool has_points() const;
   std::vector<Size> sizes(std::size_t index) const;
 };
+
+/// The scalar arguments.
+std::vector<Size> sizes_in(const Signature& signature, const Case& of_case);
 
 /// How many times the work of all the problem's tests the first case is, by bytes or operations.
 double size_against_tests(const Plan& plan);

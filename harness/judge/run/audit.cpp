@@ -13,6 +13,7 @@ namespace {
 
 /// For memory that runs faster than the card says.
 constexpr double overclock = 1.25;
+constexpr double sampling_error = 1.1;
 constexpr double clock_drift = 0.05;
 constexpr double noisy_share = 0.02;
 constexpr double noisy_us = 0.25;
@@ -53,6 +54,21 @@ std::optional<Finding> audit_median(const Plan& plan, std::size_t index, double 
   return impossible(
       fmt::format("the time is {:.1f} µs, but the card needs over {:.1f} µs to move {} bytes",
                   median_us, least_us, with_commas(bytes)));
+}
+
+bool skips_work(const Plan& plan, const Timing& estimate) {
+  const Card& card = plan.setup.card;
+  const Case& of_case = plan.cases[estimate.case_index];
+  std::uint64_t written = 0;
+  for (std::size_t i = 0; i < of_case.values.size(); ++i) {
+    const Argument& argument = plan.signature().arguments[i];
+    if (argument.is_written())
+      written += element_count(of_case.values[i].shape) * size_of(argument.type);
+  }
+  // The cache starts cold, so only what is written can be spared the trip.
+  const double bytes = static_cast<double>(bytes_that_must_move(plan, of_case)) -
+                       static_cast<double>(std::min<std::uint64_t>(written, card.l2_bytes));
+  return card.peak_gbps > 0 && 1e3 * sampling_error * estimate.median_us * card.peak_gbps < bytes;
 }
 
 std::string noise_in(const Samples& samples, const std::optional<Conditions>& before,

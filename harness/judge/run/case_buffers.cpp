@@ -26,7 +26,7 @@ CaseBuffers::CaseBuffers(AnswerKey& answer_key, Worker& worker, bool try_sharing
     copies_.emplace_back(files.back(), binding.spec.bytes);
   }
   if (!worker.bind(request_, files)) {
-    throw Error(Verdict::judge_error, "the device has no room for the case's buffers");
+    throw NoRoom("the device has no room for the case's buffers");
   }
 }
 

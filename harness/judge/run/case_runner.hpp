@@ -46,6 +46,8 @@ class CaseRunner {
   /// Call after changing the plan's program. The same worker loads it before its next run.
   void forget_program() { is_loaded_ = false; }
 
+  AnswerKey& answer_key() { return *answer_key_; }
+
   /// False once a case's buffers had to be copied.
   bool has_shared_buffers() const { return has_shared_buffers_; }
 

@@ -13,6 +13,9 @@ Report with_other_signature(Report report, Machine& machine, const Problem& prob
   const bool may_be_misread =
       report.verdict == Verdict::wrong_answer || report.verdict == Verdict::memory_error;
   if (!may_be_misread || !options.input.empty() || !options.size.empty()) return report;
+  // One that has passed every test was not misread.
+  const auto failure = std::ranges::find_if(report.cases, &CaseReport::has_failed);
+  if (failure != report.cases.end() && failure->is_benchmark) return report;
   const Program& program = failed.setup.program;
   for (const EntryPoint& other :
        find_entry_points(problem.signatures, program, {.kernel = options.kernel})) {

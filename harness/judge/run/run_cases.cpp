@@ -7,7 +7,9 @@
 #include <future>
 #include <map>
 
+#include "harness/judge/run/audit.hpp"
 #include "harness/judge/run/case_runner.hpp"
+#include "harness/judge/run/large_cases.hpp"
 #include "harness/judge/run/second_opinion.hpp"
 
 namespace warpjudge {
@@ -46,6 +48,10 @@ class CaseOrder {
     check_cases(std::not_fn(comes_last));
     if (with_timing && !has_failed()) time_cases();
     check_cases(comes_last);
+    if (!session_.is_gpu()) {
+      check_benchmarks();
+      review_estimates();
+    }
     if (has_failed()) results_.performance.reset();
     if (!plan_.has_points()) {
       const auto failed = std::ranges::find_if(results_.cases, &CaseReport::has_failed);
@@ -74,7 +80,9 @@ class CaseOrder {
         result.status = CaseReport::Status::unchecked;
       } else if (is_chosen(plan_.cases[i])) {
         double seconds_left = plan_.time_limit_seconds - results_.seconds;
-        result = check(i, seconds_left);
+        CaseReport checked = check(i, seconds_left);
+        if (i >= plan_.test_count && !has_failed()) hints::blame_size(checked);
+        result = std::move(checked);
         // A case that ran out of time does not take it from the hidden ones before it.
         if (result.verdict != Verdict::time_limit)
           results_.seconds = plan_.time_limit_seconds - seconds_left;
@@ -102,10 +110,7 @@ class CaseOrder {
         result = std::move(timed.report);
         return;
       }
-      if (auto fault = timed.is_in_doubt ? runner().probe(index) : std::nullopt) {
-        result = std::move(*fault);
-        return;
-      }
+      if (timed.is_in_doubt) in_doubt_.push_back(index);
       if (!timed.timing) {
         note(index, "has no estimate, because the sampled run stopped",
              gravest(timed.report.findings));
@@ -121,6 +126,44 @@ class CaseOrder {
       performance.cases.push_back(std::move(*timed.timing));
     }
     results_.performance = std::move(performance);
+  }
+
+  /// On the emulator they cost the most, so they come after all else that could fail.
+  void check_benchmarks() {
+    if (plan_.benchmark_seconds <= 0) return;
+    std::optional<LargeCases> large;
+    for (std::size_t i = plan_.test_count; i < plan_.cases.size(); ++i) {
+      CaseReport& result = results_.cases[i];
+      const bool counts =
+          plan_.cases[i].points || std::none_of(results_.cases.begin(), results_.cases.begin() + i,
+                                                std::mem_fn(&CaseReport::has_failed));
+      if (result.status != CaseReport::Status::unchecked || !counts) continue;
+      if (!large) large.emplace(session_, plan_, kernels_);
+      auto [checked, obstacle] = large->check(i);
+      if (!obstacle.empty()) note(i, "was not checked at its full size", {.message = obstacle});
+      if (!checked.has_failed()) append(checked.findings, result.findings);
+      if (!checked.has_failed() && checked.launches.empty()) checked.launches = result.launches;
+      if (!has_failed()) hints::blame_size(checked);
+      result = std::move(checked);
+    }
+  }
+
+  /// Where no whole run has settled it, a sample may hide a fault, or be of a run that skips work.
+  void review_estimates() {
+    const auto is_settled = [&](std::size_t index) {
+      const CaseReport& result = results_.cases[index];
+      return result.status == CaseReport::Status::graded && !result.is_reduced;
+    };
+    for (const std::size_t index : in_doubt_) {
+      if (has_failed() || is_settled(index)) continue;
+      if (auto fault = runner().probe(index)) results_.cases[index] = std::move(*fault);
+    }
+    if (has_failed() || !results_.performance) return;
+    std::erase_if(results_.performance->cases, [&](const Timing& timing) {
+      if (is_settled(timing.case_index) || !skips_work(plan_, timing)) return false;
+      note(timing.case_index, "has no estimate", {.message = std::string(skipped_work)});
+      return true;
+    });
   }
 
   /// Waits for the session's contexts, so it is put off until the emulator has had its turn.
@@ -215,6 +258,8 @@ class CaseOrder {
   std::optional<CaseRunner> emulator_;
   std::map<std::size_t, CaseReport> emulated_;
   std::map<std::size_t, std::vector<Finding>> advice_;
+  /// Timed cases whose sample met a fault that its false data may explain.
+  std::vector<std::size_t> in_doubt_;
   /// What the emulator found beside a GPU, in a sample of a timed case.
   std::map<std::size_t, CaseReport> sampled_faults_;
   /// Last, so that it is waited for before the rest go.
@@ -232,7 +277,11 @@ Results run_cases(Machine& machine, const Plan& plan) {
         std::ranges::count(result.findings, FindingKind::needs_gpu, &Finding::kind) > 0) {
       results.notes.push_back(fmt::format("Case {} needs a GPU.", i + 1));
     }
-    if (plan.cases[i].hidden) result = {result.status, result.verdict, true};
+    if (plan.cases[i].hidden)
+      result = {.status = result.status,
+                .verdict = result.verdict,
+                .is_hidden = true,
+                .is_reduced = result.is_reduced};
     result.is_benchmark = i >= plan.test_count;
     result.sizes = plan.sizes(i);
     result.points = plan.cases[i].points;

@@ -32,7 +32,12 @@ function scoreOf(report) {
 function caseTitle(report, number) {
   const each = report.cases[number - 1];
   const detail = each.hidden ? "hidden" : (each.title ?? showSizes(each.sizes));
-  return `Case ${number}${detail ? ` (${detail})` : ""}`;
+  const ways = (each.checked_sizes ?? []).map((sizes) => {
+    const changed = Object.entries(sizes).filter(([name, value]) => each.sizes[name] !== value);
+    return ` to ${showSizes(Object.fromEntries(changed))}`;
+  });
+  const reduction = each.reduced ? `; reduced${ways.join(" and")}` : "";
+  return `Case ${number}${detail ? ` (${detail}${reduction})` : ""}`;
 }
 
 /** `placeView` turns a file and a line into an element, such as a link. Without it, none is shown. */

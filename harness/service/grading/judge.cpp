@@ -19,8 +19,9 @@ constexpr double seconds_to_end = 10;
 constexpr double seconds_between_looks = 0.1;
 
 JudgeSettings settings_for(const DeviceOptions& device) {
-  JudgeSettings settings{device.kind,           device.gpu_index,    device.fallback,
-                         device.allow_emulator, device.card_profile, device.sandbox};
+  JudgeSettings settings{
+      device.kind,         device.gpu_index, device.fallback,         device.allow_emulator,
+      device.card_profile, device.sandbox,   device.benchmark_seconds};
   for (const char* name : {"WARPJUDGE_LOCKS", "WARPJUDGE_LANDLOCK", "WARPJUDGE_TRACE"}) {
     if (const char* value = std::getenv(name)) settings.environment[name] = value;
   }

@@ -52,6 +52,7 @@ struct JudgeSettings {
   bool allow_emulator = true;
   std::string card_profile;
   SandboxPolicy sandbox = SandboxPolicy::required;
+  double benchmark_seconds = 0;
   /// The settings that no other child inherits.
   std::map<std::string, std::string> environment;
 };

@@ -39,8 +39,9 @@ void supervise() {
 
 DeviceOptions take_up(const JudgeSettings& settings) {
   for (const auto& [name, value] : settings.environment) setenv(name.c_str(), value.c_str(), 1);
-  return {settings.kind,           settings.gpu_index,    settings.fallback,
-          settings.allow_emulator, settings.card_profile, settings.sandbox};
+  return {
+      settings.kind,         settings.gpu_index, settings.fallback,         settings.allow_emulator,
+      settings.card_profile, settings.sandbox,   settings.benchmark_seconds};
 }
 
 DeviceInfo device_info_of(const WarmWorkers& warm_workers) {

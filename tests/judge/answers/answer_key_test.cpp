@@ -2,8 +2,11 @@
 
 #include "harness/judge/answers/answer_key.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
+#include <random>
 
 #include "harness/authoring/shortcuts.hpp"
 #include "harness/judge/devices/machine.hpp"
@@ -108,6 +111,48 @@ TEST_P(AnswerKeys, GenerateTheEmulatorsBits) {
           << name << ", argument " << i;
     }
   }
+}
+
+// An element does not depend on its array's length. Kernels fill the short arrays, and the host
+// the long ones.
+TEST(HostFill, GivesTheKernelsBits) {
+  std::mt19937 random(1);
+  std::string arguments;
+  int count = 0;
+  const auto add = [&](const char* type, const char* kind, double low, double high) {
+    arguments += fmt::format(
+        R"({{"name": "x{}", "type": "{}", "shape": ["N"], "data": {{"{}": [{}, {}]}}}},)", count++,
+        type, kind, low, high);
+  };
+  for (const char* type : {"float", "double"}) {
+    const double low = std::uniform_real_distribution(-1e3, 1e3)(random);
+    add(type, "uniform", low, low + std::uniform_real_distribution(0.1, 1e3)(random));
+  }
+  for (const char* type : {"float", "double", "int"})
+    add(type, "integers", -1.0 - random() % 100000, random() % 100000);
+  add("uint8", "integers", random() % 100, 255);
+  const ScratchFolder folder;
+  const Problem problem = load_problem(folder.write("p.json", R"({"arguments": [)" + arguments + R"(
+      {"name": "y", "type": "float", "shape": ["N"], "role": "output"},
+      {"name": "N", "type": "int"}], "reference": "1", "tests": [{"N": 20011}, {"N": 270001}]})"));
+  const Signature& signature = problem.signatures.front();
+  DeviceSession session({.kind = DeviceOptions::Kind::emulator}, false);
+  const ProblemKernels kernels(signature, signature.tests, session.card());
+  AnswerKey answer_key(session.open_judge_device(), kernels);
+  const Draw draw{.seed = random()};
+  std::vector<Array> arrays;
+  for (const Case& test : signature.tests) {
+    answer_key.stage(test, Purpose::probe);
+    answer_key.prepare(draw);
+    for (const AnswerKey::Buffer& buffer : answer_key.buffers())
+      arrays.push_back(answer_key.download(buffer));
+  }
+  for (std::size_t i = 0; i < arrays.size() / 2; ++i) {
+    const std::vector<std::byte>& by_kernel = arrays[i].bytes;
+    const std::vector<std::byte>& by_host = arrays[arrays.size() / 2 + i].bytes;
+    EXPECT_TRUE(std::equal(by_kernel.begin(), by_kernel.end(), by_host.begin())) << i;
+  }
+  EXPECT_EQ(arrays.back().bytes.back(), arrays.back().bytes.front());
 }
 
 // The small case has a thread for each output, and the large one a block.

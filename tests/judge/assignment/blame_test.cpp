@@ -42,7 +42,7 @@ class Blame : public ::testing::Test {
   /// The runner, started by a command such as env or prlimit.
   void expect_runner(std::vector<std::string> command, const std::vector<std::string>& arguments,
                      Verdict verdict, const std::string& says) const {
-    command.insert(command.begin(), "/usr/bin/env");
+    command.insert(command.begin(), {"/usr/bin/env", "WARPJUDGE_BENCHMARK_BUDGET=0"});
     command.push_back(runner_path());
     command.insert(command.end(), arguments.begin(), arguments.end());
     Process runner(command);

@@ -8,6 +8,7 @@
 #include <warpjudge/float.cuh>
 #include <warpjudge/stdint.cuh>
 
+#include "random.cuh"
 #include "task.cuh"
 #include "tolerance.cuh"
 
@@ -40,12 +41,7 @@ struct Widened {
 struct Random {
   unsigned long long state;
 
-  double operator()() {
-    unsigned long long bits = state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ (bits >> 32)) * 0xd6e8feb86659fd93;
-    bits = (bits ^ (bits >> 32)) * 0xd6e8feb86659fd93;
-    return __longlong_as_double(0x3ff0000000000000 | (bits >> 12)) - 1;
-  }
+  double operator()() { return __longlong_as_double(next_bits(state)) - 1; }
 
   double normal() {
     // The library's logarithm starts from an approximation that differs between devices.
@@ -73,7 +69,7 @@ struct Nudged {
     if constexpr (std::is_integral_v<T>) {
       return value;
     } else {
-      const double step = value * share * Random{key + at * 0xd1342543de82ef95}();
+      const double step = value * share * Random{stream_of(key, at)}();
       return trunc(value - value * Task::most_nudge) == trunc(value) ? value - step : value + step;
     }
   }
