@@ -21,10 +21,14 @@ struct Variation {
 
   Order order = Order::usual;
   std::uint64_t seed = 0;
-  /// What each byte that nothing has written is found to hold.
-  std::optional<std::uint8_t> garbage;
+  /// What a read finds in the bytes that nothing has written, lowest first and over again.
+  std::optional<std::uint64_t> garbage;
   /// If not 0, only kernels' reads on this line find the garbage.
   int garbage_line = 0;
+  /// Only this kernel takes the order. They count from 0, as they are first launched.
+  std::optional<std::uint32_t> only_kernel;
+
+  bool is_varied() const { return order != Order::usual || garbage; }
 };
 
 }  // namespace warpjudge

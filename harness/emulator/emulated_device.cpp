@@ -193,6 +193,7 @@ void EmulatedDevice::launch(const Launch& launch) {
   grid.start_time = work_;
   grid.survives_strays = survives_strays_;
   grid.multiprocessors = card().multiprocessors;
+  grid.shared_per_multiprocessor = card().shared_bytes_per_multiprocessor;
   grid.output_room = output_limit_bytes_ - output_.size();
   const std::uint64_t footprint = is_forecasting() ? 0 : Block::footprint(grid);
   if (!charge(cost::launch + footprint / cost::cold_bytes_per_unit)) return;

@@ -1,5 +1,8 @@
 #include "harness/emulator/grid_runner.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "harness/emulator/checks/checker.hpp"
 #include "harness/emulator/scheduler.hpp"
 
@@ -17,8 +20,13 @@ BlockRecord GridRunner::run(Grid& grid, std::uint64_t budget) {
   grid.takes_turns = grid.program.blocks_communicate;
   grid.variation = variation_;
   last_program_ = &grid.program;
+  const auto known = std::ranges::find(kernels_, last_program_);
+  const bool is_spared = variation_.only_kernel &&
+                         std::cmp_not_equal(*variation_.only_kernel, known - kernels_.begin());
+  if (known == kernels_.end()) kernels_.push_back(last_program_);
+  if (is_spared) grid.variation.order = Variation::Order::usual;
   BlockRecord record = run_attempts(grid, budget);
-  if (record.order_dependence != nullptr && !order_dependence_)
+  if (record.order_dependence != nullptr && !order_dependence_ && !is_spared)
     order_dependence_ = grid.program.place_of(*record.order_dependence);
   return record;
 }
@@ -28,7 +36,7 @@ BlockRecord GridRunner::run_attempts(const Grid& grid, std::uint64_t budget) {
     return shadow_ ? make_checker(grid, *shadow_) : nullptr;
   };
   // With garbage, even a read changes memory.
-  const bool is_varied = variation_.order != Variation::Order::usual || variation_.garbage;
+  const bool is_varied = grid.variation.is_varied();
   if (threads_ > 1 && grid.blocks.count() > 1 && !grid.program.blocks_communicate && !is_varied) {
     try {
       if (shadow_) shadow_->begin_attempt(grid, true);
@@ -38,7 +46,9 @@ BlockRecord GridRunner::run_attempts(const Grid& grid, std::uint64_t budget) {
     }
   }
   if (shadow_) shadow_->begin_attempt(grid, false);
-  return run_in_order(grid, budget, make_observer);
+  BlockRecord record = run_in_order(grid, budget, make_observer);
+  if (shadow_ && shadow_->attempt.late_writes) shadow_->attempt.late_writes->finish();
+  return record;
 }
 
 std::vector<Touch> GridRunner::touched() const {

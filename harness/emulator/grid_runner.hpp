@@ -22,7 +22,10 @@ class GridRunner {
   BlockRecord run(Grid& grid, std::uint64_t budget);
 
   // These are as in Device.
-  void vary(const Variation& variation) { variation_ = variation; }
+  void vary(const Variation& variation) {
+    variation_ = variation;
+    kernels_.clear();
+  }
   std::optional<Place> take_order_dependence() { return std::exchange(order_dependence_, {}); }
   std::vector<Touch> touched() const;
   std::optional<Address> first_unwritten(Address start, std::uint64_t bytes);
@@ -42,6 +45,8 @@ class GridRunner {
   std::unique_ptr<Shadow> shadow_;
   Variation variation_;
   std::optional<Place> order_dependence_;
+  /// Those launched under the Variation, in the order of their first launches.
+  std::vector<const Code*> kernels_;
   const Code* last_program_ = nullptr;
 };
 

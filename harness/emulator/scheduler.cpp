@@ -19,7 +19,9 @@ constexpr std::uint64_t max_window_blocks = 32;
 std::uint64_t max_resident_blocks(const Grid& grid) {
   if (!grid.program.blocks_communicate) return 1;
   const std::uint64_t on_a_gpu =
-      std::uint64_t{grid.multiprocessors} * std::min(32U, 64 / grid.warps_per_block());
+      std::uint64_t{grid.multiprocessors} *
+      std::min({32U, 64 / grid.warps_per_block(),
+                std::max(grid.shared_per_multiprocessor / (grid.shared_bytes + 1), 1U)});
   return std::clamp<std::uint64_t>(max_resident_bytes / Block::footprint(grid), 1, on_a_gpu);
 }
 
@@ -111,7 +113,7 @@ class Scheduler {
       oldest.time_out();
       return tally_.add(oldest.take_outcome());
     }
-    if (grid_.variation.order != Order::usual && is_hung(run)) {
+    if (grid_.variation.is_varied() && is_hung(run)) {
       run.give_up_as_hung();
       last_ = Progress::faulted;
     }
@@ -128,8 +130,8 @@ class Scheduler {
   bool is_hung(BlockRun& run) {
     if (run.take_signalled() || last_ == Progress::finished) stuck_turns_ = 0;
     if (last_ != Progress::stalled) return false;
-    const bool is_stuck = started_ == grid_.blocks.count() && ready_.empty() && run.is_unchanged();
-    stuck_turns_ = is_stuck ? stuck_turns_ + 1 : 0;
+    if (!run.is_unchanged()) stuck_turns_ = 0;
+    if (started_ == grid_.blocks.count() && ready_.empty()) ++stuck_turns_;
     return stuck_turns_ > 2 * (waiting_.size() + 1);
   }
 

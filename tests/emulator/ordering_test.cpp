@@ -26,11 +26,12 @@ TEST(Ordering, FollowsEachFenceFlagLockAndWait) {
   const std::map<std::string, std::vector<std::string>> slips{
       {"relay", {"", unacquired, race, race, unfenced, unfenced}},
       {"locks", {"", race, "error warp_conflict", race, unacquired, unfenced}},
-      {"lanes_fence", {"", unfenced, unfenced}},
-      {"atomic_total", {"", unfenced, unfenced}},
+      {"lanes_fence", {"", race, race}},
+      {"atomic_total", {"", unacquired + ", no fence", unacquired + ", no fence", unfenced}},
+      {"half_warps", {"", "error warp_conflict"}},
       {"volatile_total", {"", race, race, race}},
       {"named_barrier", {"", race, race}},
-      {"copy_in_flight", {"", race, race, race, race, race}},
+      {"copy_in_flight", {"", race, race, race, race, race, race}},
   };
   Rig rig(ptx_of("orders.cu"));
   for (const auto& [kernel, expected] : slips) {

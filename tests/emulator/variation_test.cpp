@@ -68,7 +68,7 @@ TEST(Variations, LeaveRightKernelsRight) {
 
 TEST(Variations, BreakKernelsThatHaveNoRaceButTrustInTheOrder) {
   Varied varied;
-  for (const int slip : {1, 2, 3, 4}) {
+  for (const int slip : {1, 2, 3, 4, 5}) {
     EXPECT_EQ(varied.run("count_blocks", {}, 4, slip).at(0), 4) << slip;
     EXPECT_EQ(verdict_of(varied.findings), Verdict::accepted) << describe(varied.findings);
     EXPECT_LT(varied.run("count_blocks", {Order::interleaved}, 4, slip).at(0), 4) << slip;
@@ -82,8 +82,8 @@ TEST(Variations, BreakKernelsThatHaveNoRaceButTrustInTheOrder) {
 TEST(Variations, PutGarbageInWhatIsUnwrittenAndNowhereElse) {
   Rig rig(ptx_of("orders.cu"));
   const auto found = [&](const std::string& mark) {
-    rig.device->vary(
-        {.garbage = 0xff, .garbage_line = mark.empty() ? 0 : line_of("orders.cu", mark)});
+    rig.device->vary({.garbage = ~std::uint64_t{0},
+                      .garbage_line = mark.empty() ? 0 : line_of("orders.cu", mark)});
     const Address out = rig.blank<int>("out", 4);
     const Address half_cleared = rig.blank<int>("blank", 2);
     rig.device->fill(half_cleared, 0, 6);

@@ -12,14 +12,15 @@ class Checker final : public Observer {
  public:
   Checker(const Grid& grid, Shadow& shadow)
       : shadow_(shadow),
-        late_stores_(shadow.attempt.late_stores.get()),
+        late_writes_(shadow.attempt.late_writes.get()),
         observes_(grid.program.observes),
         reporter_(shadow.attempt.block_numbers),
         ordering_(shadow.attempt.tick_bits, shadow.attempt.signals, grid.warps_per_block()),
         shared_(grid, ordering_, reporter_) {}
 
   void begin_block(Block& block) override {
-    if (late_stores_ != nullptr) shadow_.attempt.block_numbers.push_back(block.number);
+    if (block.grid.variation.order != Variation::Order::usual)
+      shadow_.attempt.block_numbers.push_back(block.number);
     ordering_.begin_block(block);
     shared_.begin_block();
   }
@@ -34,14 +35,26 @@ class Checker final : public Observer {
     if (space == Space::shared) {
       shared_.access(access);
     } else {
+      if (late_writes_ != nullptr) late_writes_->prepare(access);
       check_global(access, shadow_, ordering_, reporter_);
     }
-    if (observes_ && is_write(use.manner)) after_write(access);
+    if (observes_ && is_write(use.manner) &&
+        (is_strong(use.role) || ordering_.may_be_signal(access)))
+      ordering_.signal(access);
   }
 
   void serve(Access& access) override {
-    if (late_stores_ != nullptr && access.region->space == Space::global)
-      late_stores_->serve(access);
+    if (late_writes_ != nullptr && access.region->space == Space::global)
+      late_writes_->serve(access);
+  }
+
+  bool put_off(const Access& access, unsigned lane, const AtomicChange& change) override {
+    if (late_writes_ != nullptr) late_writes_->put_off(access, lane, change);
+    return late_writes_ != nullptr;
+  }
+
+  void copy_outrun(const Warp& warp, const Instruction& copy, unsigned lane) override {
+    reporter_.copy_outrun(warp, copy, lane);
   }
 
   void start_copy(const Access& access) override {
@@ -63,7 +76,7 @@ class Checker final : public Observer {
     reporter_.check_mask(warp, instruction, lanes);
   }
 
-  void converge(const Warp& warp) override { ordering_.converge(warp); }
+  void converge(const Warp& warp, Mask lanes) override { ordering_.converge(warp, lanes); }
 
   void absent_lane(const Warp& warp, const Instruction& instruction, unsigned lane,
                    unsigned source) override {
@@ -79,19 +92,12 @@ class Checker final : public Observer {
     // Where no thread can learn of it, it orders nothing.
     if (!observes_) return;
     ordering_.fence(warp, lanes, fence);
-    if (late_stores_ != nullptr && fence.scope == Scope::device) late_stores_->fence(*warp.block);
+    if (late_writes_ != nullptr && fence.scope == Scope::device) late_writes_->fence(*warp.block);
   }
 
  private:
-  void after_write(const Access& access) {
-    if (late_stores_ != nullptr && access.region->space == Space::global)
-      late_stores_->write(access);
-    if (is_strong(access.instruction.memory.role) || ordering_.may_be_signal(access))
-      ordering_.signal(access);
-  }
-
   Shadow& shadow_;
-  LateStores* late_stores_;
+  LateWrites* late_writes_;
   bool observes_;
   Reporter reporter_;
   Ordering ordering_;

@@ -37,7 +37,9 @@ constexpr Hazard hazard_of_unordered(const Encounter& met) {
   const bool are_strong_writes = !either(is_plain) && is_write(met.earlier) && is_write(met.later);
   // Shared memory serves accesses in order, and a read is over once its value is used.
   if (met.link == Link::signalled) {
-    return !met.is_shared && is_write(met.earlier) ? Hazard::unfenced_write : Hazard::unreleased;
+    return !met.is_shared && is_write(met.earlier) && !(has_atomic && !either(is_plain))
+               ? Hazard::unfenced_write
+               : Hazard::unreleased;
   }
   if (are_strong_writes && met.may_be_flag) return Hazard::volatile_writes;
   if (has_atomic && either([](Manner manner) { return manner == Manner::volatile_read; }))
@@ -53,9 +55,10 @@ constexpr Hazard classify(const Encounter& met) {
       (is_block_scoped(earlier) || is_block_scoped(later)))
     return met.link == Link::released ? Hazard::none : Hazard::narrow_scope;
   if (are_compatible(earlier, later)) {
-    // Data that is read on the word of a flag must have been fenced, atomic or not.
+    // Data that is read on the word of a flag must have been fenced, atomic or not. But the word
+    // that was read may be no flag at all, so only a wrong answer can make that an error.
     return later == Manner::sample && crosses_blocks && met.link == Link::signalled
-               ? Hazard::unfenced_write
+               ? Hazard::unreleased
                : Hazard::none;
   }
   if (met.has_observed && is_write(earlier) && !is_plain(earlier)) return Hazard::none;

@@ -31,6 +31,8 @@ void Ordering::Knowledge::join(const Knowledge& other, std::uint64_t& work) {
   for (Clock Knowledge::*const part : {&Knowledge::known, &Knowledge::nearby, &Knowledge::acquired,
                                        &Knowledge::for_block, &Knowledge::for_grid})
     (this->*part).join(other.*part, work);
+  block_fence = std::max(block_fence, other.block_fence);
+  grid_fence = std::max(grid_fence, other.grid_fence);
 }
 
 Ordering::Ordering(unsigned tick_bits, GridSignals& signals, std::size_t warps)
@@ -47,7 +49,7 @@ void Ordering::begin_block(Block& block) {
   common_ = {};
   heard_by_all_ = 0;
   barriers_ = {};
-  releases_ = {};
+  releases_ = Releases();
 }
 
 Tick Ordering::advance() {
@@ -96,8 +98,8 @@ Link Ordering::link(Record earlier, std::uint32_t thread, WordSet ignored) const
   const Tick tick = earlier.epoch() & last_tick_;
   const bool is_own_block = serial == block_->serial;
   const WarpState& warp = warps_[thread / warp_size];
-  if (warp.met && is_own_block && earlier.thread() / warp_size == thread / warp_size &&
-      tick < (*warp.met)[thread % warp_size][earlier.thread() % warp_size])
+  if (warp.meetings && is_own_block && earlier.thread() / warp_size == thread / warp_size &&
+      tick < warp.meetings->ticks[thread % warp_size][earlier.thread() % warp_size])
     return Link::ordered;
 
   const Knowledge& knowledge = knowledge_of(thread);
@@ -107,7 +109,7 @@ Link Ordering::link(Record earlier, std::uint32_t thread, WordSet ignored) const
   if (heard == 0 || (!is_own_block && serial >= signals_.logs.size())) return Link::none;
   const SignalLog& log =
       is_own_block ? warps_[earlier.thread() / warp_size].log : signals_.logs[serial];
-  return (log.since(tick) & heard) != 0 ? Link::signalled : Link::none;
+  return (log.unfenced_after(tick) & heard) != 0 ? Link::signalled : Link::none;
 }
 
 bool Ordering::may_be_signal(const Access& access) const {
@@ -152,6 +154,15 @@ void Ordering::observe(const Access& access) {
   }
 }
 
+Lanes<Tick> Ordering::ticks_met(const WarpState& state, Mask lanes) {
+  Lanes<Tick> ticks{};
+  for (const unsigned lane : each(state.meetings ? lanes : 0)) {
+    for (unsigned other = 0; other < warp_size; ++other)
+      ticks[other] = std::max(ticks[other], state.meetings->ticks[lane][other]);
+  }
+  return ticks;
+}
+
 Clock Ordering::past_of(const Warp& warp, Mask lanes) {
   std::uint64_t& work = block_->record.work;
   work += 2 * cost::signal;
@@ -163,11 +174,7 @@ Clock Ordering::past_of(const Warp& warp, Mask lanes) {
   ticks[warp.index] = is_whole ? now : std::max(floor_, state.synced);
   Clock own = Clock::of_warps(block_->serial, ticks);
   if (!is_whole) {
-    ticks.fill(0);
-    for (const unsigned lane : each(state.met ? lanes : 0)) {
-      for (unsigned other = 0; other < warp_size; ++other)
-        ticks[other] = std::max(ticks[other], (*state.met)[lane][other]);
-    }
+    ticks = ticks_met(state, lanes);
     for (const unsigned lane : each(lanes)) ticks[lane] = now;
     own.join(Clock::of_lanes(block_->serial, warp.index, ticks), work);
   }
@@ -206,11 +213,13 @@ void Ordering::signal(const Access& access) {
   has_finer_order_ = true;
   WordSet words = 0;
   for (const unsigned lane : each(access.lanes)) words |= word_set(word_at(access, lane));
+  const Knowledge& knowledge = knowledge_of(access.warp.thread(first_lane(access.lanes)));
   // A shared counter hands out places far more often than it tells of finished work.
-  if (use.role != Role::update) state.log.add(words, now_);
-  if (leaves_block) {
+  if (use.role != Role::update && !use.order.releases)
+    state.log.add(words, knowledge.block_fence, now_);
+  if (leaves_block && !(use.order.releases && use.order.scope == Scope::device)) {
     if (block_->serial >= signals_.logs.size()) signals_.logs.resize(block_->serial + 1);
-    signals_.logs[block_->serial].add(words, now_);
+    signals_.logs[block_->serial].add(words, knowledge.grid_fence, now_);
   }
   advance();
 
@@ -242,37 +251,37 @@ void Ordering::fence(const Warp& warp, Mask lanes, Fence fence) {
   if (fence.acquires) knowledge.nearby = {};
   if (!fence.releases) return;
   knowledge.for_block = past_of(warp, lanes);
-  if (fence.scope == Scope::device) knowledge.for_grid = knowledge.for_block;
+  knowledge.block_fence = now_;
+  if (fence.scope != Scope::device) return;
+  knowledge.for_grid = knowledge.for_block;
+  knowledge.grid_fence = now_;
 }
 
 void Ordering::meet_in_part(WarpState& state, Mask lanes) {
   const Tick now = advance();
-  if (state.last_met == lanes && state.last_met_at == now) return;
-  state.last_met = lanes;
-  state.last_met_at = now;
   has_finer_order_ = true;
-  if (!state.met) state.met = std::make_unique<Lanes<Lanes<Tick>>>();
-  Lanes<Tick> ticks{};
-  for (const unsigned lane : each(lanes)) {
-    for (unsigned other = 0; other < warp_size; ++other)
-      ticks[other] = std::max(ticks[other], (*state.met)[lane][other]);
-  }
+  if (!state.meetings) state.meetings = std::make_unique<Meetings>();
+  auto& [met, last] = *state.meetings;
+  bool is_repeat = met[first_lane(lanes)][first_lane(lanes)] == now;
+  for (const unsigned lane : each(lanes)) is_repeat &= std::exchange(last[lane], lanes) == lanes;
+  if (is_repeat) return;
+  Lanes<Tick> ticks = ticks_met(state, lanes);
   for (const unsigned lane : each(lanes)) ticks[lane] = now;
-  for (const unsigned lane : each(lanes)) (*state.met)[lane] = ticks;
+  for (const unsigned lane : each(lanes)) met[lane] = ticks;
   block_->record.work += std::popcount(lanes);
 }
 
-void Ordering::converge(const Warp& warp) {
+void Ordering::converge(const Warp& warp, Mask lanes) {
   WarpState& state = warps_[warp.index];
-  if ((warp.alive & ~warp.converged) == 0) {
+  if ((warp.alive & ~lanes) == 0) {
     state.synced = advance();
   } else {
-    meet_in_part(state, warp.converged);
+    meet_in_part(state, lanes);
   }
-  if (!has_finer_order_) return;
-  if (!state.groups.empty()) pool(warp.index, warp.converged);
-  const WordSet heard = heard_by(warp.index, warp.converged);
-  for (const unsigned lane : each(heard != 0 ? warp.converged : 0)) state.heard[lane] = heard;
+  if (!block_->grid.program.observes && state.groups.empty()) return;
+  if (!state.groups.empty()) pool(warp.index, lanes);
+  const WordSet heard = heard_by(warp.index, lanes);
+  for (const unsigned lane : each(heard != 0 ? lanes : 0)) state.heard[lane] = heard;
 }
 
 void Ordering::arrive(const Warp& warp, std::uint32_t number) {

@@ -59,7 +59,7 @@ class Ordering {
   void signal(const Access& access);
   void release_through(const Warp& warp, Mask lanes, Address word);
   void fence(const Warp& warp, Mask lanes, Fence fence);
-  void converge(const Warp& warp);
+  void converge(const Warp& warp, Mask lanes);
   /// For a barrier with a thread count.
   void arrive(const Warp& warp, std::uint32_t barrier);
   /// True if it orders the whole block.
@@ -77,6 +77,9 @@ class Ordering {
     /// What its next strong write releases to its own block, and to all others.
     Clock for_block;
     Clock for_grid;
+    /// When those were taken.
+    Tick block_fence = 0;
+    Tick grid_fence = 0;
   };
 
   struct LaneGroup {
@@ -84,15 +87,20 @@ class Ordering {
     Knowledge knowledge;
   };
 
+  /// Of parts of a warp.
+  struct Meetings {
+    /// For each lane, the tick before which each other's accesses are ordered before it.
+    Lanes<Lanes<Tick>> ticks{};
+    /// The lanes that each met last.
+    Lanes<Mask> last{};
+  };
+
   struct WarpState {
     Tick synced = 0;
     /// The lanes that have learnt more than `common_`.
     std::vector<LaneGroup> groups;
     Lanes<WordSet> heard{};
-    /// For each lane, what it has of each other from meetings of part of the warp.
-    std::unique_ptr<Lanes<Lanes<Tick>>> met;
-    Mask last_met = 0;
-    Tick last_met_at = 0;
+    std::unique_ptr<Meetings> meetings;
     SignalLog log;
   };
 
@@ -112,6 +120,7 @@ class Ordering {
   Knowledge& pool(std::uint32_t warp, Mask lanes);
   /// All that is ordered before the lanes' next step.
   Clock past_of(const Warp& warp, Mask lanes);
+  static Lanes<Tick> ticks_met(const WarpState& state, Mask lanes);
   void meet_in_part(WarpState& state, Mask lanes);
   void leave(Releases& releases, const Access& access, Mask lanes, const Clock& clock);
   void order_all();

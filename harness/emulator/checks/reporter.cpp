@@ -132,6 +132,14 @@ void Reporter::in_flight(const Access& access, unsigned lane, DueCopy copy) {
   add(block, std::move(finding), std::string(copy_lands_late));
 }
 
+void Reporter::copy_outrun(const Warp& warp, const Instruction& copy, unsigned lane) {
+  if (!is_new(source_changed, copy.place, 0)) return;
+  add(*warp.block,
+      finding_at(warp, lane, copy, Verdict::data_race, FindingKind::data_race,
+                 "begins an asynchronous copy whose source is overwritten before the wait for it"),
+      "The copy can read at any time until its thread has waited for it.");
+}
+
 void Reporter::unwritten(const Access& access, unsigned lane, bool is_partial) {
   if (!is_new(is_partial ? partly_unwritten : wholly_unwritten, access.instruction.memory.site, 0))
     return;

@@ -34,6 +34,7 @@ class Reporter {
       describe_conflict(hazard, access, lane, earlier);
   }
   void in_flight(const Access& access, unsigned lane, DueCopy copy);
+  void copy_outrun(const Warp& warp, const Instruction& copy, unsigned lane);
   /// Reading part of a value unwritten, or a register, is so often harmless that it is only a note.
   void unwritten(const Access& access, unsigned lane, bool is_partial);
   void unset_register(const Warp& warp, const Instruction& instruction, unsigned lane);
@@ -48,6 +49,7 @@ class Reporter {
   /// What is reported, apart from hazards.
   enum Topic : std::uint8_t {
     copy_in_flight = static_cast<unsigned>(Hazard::last) + 1,
+    source_changed,
     wholly_unwritten,
     partly_unwritten,
     unset,

@@ -128,8 +128,8 @@ void Shadow::begin_attempt(const Grid& grid, bool is_speculative) {
   const int block_bits = static_cast<int>(std::bit_width(grid.blocks.count()));
   attempt = {attempt.number + 1, is_speculative,
              static_cast<unsigned>(std::clamp(epoch_bits - block_bits, 4, 30))};
-  if (grid.variation.order != Variation::Order::usual)
-    attempt.late_stores = std::make_unique<LateStores>();
+  if (grid.variation.order != Variation::Order::usual && grid.program.observes)
+    attempt.late_writes = std::make_unique<LateWrites>();
 }
 
 void Shadow::roll_back() {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "harness/emulator/checks/histories.hpp"
-#include "harness/emulator/checks/late_stores.hpp"
+#include "harness/emulator/checks/late_writes.hpp"
 #include "harness/emulator/checks/signals.hpp"
 #include "harness/emulator/checks/unwritten.hpp"
 
@@ -80,8 +80,8 @@ class Shadow {
     bool is_speculative = false;
     unsigned tick_bits = 0;
     GridSignals signals;
-    /// Only in a Variation of the order: those, and the blocks' numbers by their serial numbers.
-    std::unique_ptr<LateStores> late_stores;
+    /// Both only in a Variation of the order. The blocks' numbers are by their serial numbers.
+    std::unique_ptr<LateWrites> late_writes;
     std::vector<std::uint64_t> block_numbers;
   };
 

@@ -16,27 +16,27 @@ using WordSet = std::uint64_t;
 
 constexpr WordSet word_set(Address address) { return WordSet{1} << address / 4 % 61; }
 
-/// When some threads last wrote to each flag, with or without a fence.
+/// When some threads last wrote to each flag, and what they had left unfenced by then.
 class SignalLog {
  public:
   /// Ticks must not fall.
-  void add(WordSet words, Tick tick) {
+  void add(WordSet words, Tick fenced, Tick tick) {
     for (Entry& entry : entries_) entry.words &= ~words;
     std::erase_if(entries_, [](const Entry& entry) { return entry.words == 0; });
-    entries_.push_back({words, tick});
+    entries_.push_back({words, fenced, tick});
   }
 
-  WordSet since(Tick tick) const {
+  WordSet unfenced_after(Tick access) const {
     WordSet words = 0;
-    for (const Entry& entry : entries_) words |= entry.tick >= tick ? entry.words : 0;
+    for (const Entry& entry : entries_)
+      words |= entry.fenced <= access && access <= entry.tick ? entry.words : 0;
     return words;
   }
-
-  void clear() { entries_.clear(); }
 
  private:
   struct Entry {
     WordSet words;
+    Tick fenced;
     Tick tick;
   };
 

@@ -18,13 +18,17 @@ void for_each_word(std::uint64_t offset, std::uint64_t bytes, Visit visit) {
   }
 }
 
+std::byte byte_of(std::uint64_t garbage, unsigned index) {
+  return static_cast<std::byte>(garbage >> index % 8 * 8);
+}
+
 /// Whether it matters what the memory held before.
 bool uses_old_value(const MemoryUse& use) {
   return !is_write(use.role) || use.role == Role::update || use.observes;
 }
 
-std::optional<std::uint8_t> garbage_for(const Warp& warp, unsigned lane,
-                                        const Instruction& instruction) {
+std::optional<std::uint64_t> garbage_for(const Warp& warp, unsigned lane,
+                                         const Instruction& instruction) {
   const Variation& variation = warp.block->grid.variation;
   if (variation.garbage_line != 0 &&
       variation.garbage_line != place_of(warp, lane, instruction).line)
@@ -37,10 +41,10 @@ void read_unwritten(const Access& access, unsigned lane, std::uint64_t missing,
                     Reporter& reporter) {
   const std::uint32_t bytes = access.instruction.memory.bytes;
   reporter.unwritten(access, lane, missing + 1 != std::uint64_t{1} << bytes);
-  const std::optional<std::uint8_t> garbage = garbage_for(access.warp, lane, access.instruction);
+  const std::optional<std::uint64_t> garbage = garbage_for(access.warp, lane, access.instruction);
   if (!garbage || access.region->spec.read_only) return;
   for (const unsigned byte : each(missing))
-    access.data[access.offsets[lane] + byte] = std::byte{*garbage};
+    access.data[access.offsets[lane] + byte] = byte_of(*garbage, byte);
 }
 
 template <std::uint32_t bytes>
@@ -84,10 +88,10 @@ std::optional<std::uint64_t> WrittenBytes::first_unwritten(std::uint64_t offset,
 }
 
 void WrittenBytes::fill_unwritten(std::byte* data, std::uint64_t offset, std::uint64_t bytes,
-                                  std::uint8_t garbage) const {
+                                  std::uint64_t garbage) const {
   for_each_word(offset, bytes, [&](std::uint64_t word, std::uint64_t flags) {
     for (std::uint64_t rest = flags & ~bits_[word]; rest != 0; rest &= rest - 1)
-      data[word * 64 + std::countr_zero(rest)] = std::byte{garbage};
+      data[word * 64 + std::countr_zero(rest)] = byte_of(garbage, std::countr_zero(rest));
     return false;
   });
 }
@@ -125,13 +129,13 @@ void track_local(const Access& access, Reporter& reporter) {
 void use_unset_register(Warp& warp, const Instruction& instruction, Mask lanes, SizedSlot slot,
                         Reporter& reporter) {
   reporter.unset_register(warp, instruction, first_lane(lanes));
-  const std::optional<std::uint8_t> garbage = garbage_for(warp, first_lane(lanes), instruction);
+  const std::optional<std::uint64_t> garbage = garbage_for(warp, first_lane(lanes), instruction);
   if (!garbage) return;
   if (slot.width == Width::predicate)
     return blend(warp.predicate(slot.slot), *garbage != 0 ? all_lanes : 0, lanes);
   const std::size_t bytes = slot.width == Width::wide ? 8 : 4;
   for (const unsigned lane : each(lanes))
-    std::memset(warp.registers + slot.slot + lane * bytes, *garbage, bytes);
+    std::memcpy(warp.registers + slot.slot + lane * bytes, &*garbage, bytes);
 }
 
 }  // namespace warpjudge::emulator

@@ -21,7 +21,7 @@ class WrittenBytes {
   std::uint64_t mark(std::uint64_t offset, std::uint64_t bytes) const;
   std::optional<std::uint64_t> first_unwritten(std::uint64_t offset, std::uint64_t bytes) const;
   void fill_unwritten(std::byte* data, std::uint64_t offset, std::uint64_t bytes,
-                      std::uint8_t garbage) const;
+                      std::uint64_t garbage) const;
 
   /// Reports what the lanes read unwritten. Gives how many bytes they are the first to write.
   std::uint64_t track(const Access& access, Mask lanes, Reporter& reporter) const;

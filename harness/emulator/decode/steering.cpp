@@ -16,6 +16,10 @@ bool is_strong_access(const ptx::Statement& statement) {
                                         contains(opcode, ".relaxed") || contains(opcode, ".acq")));
 }
 
+bool is_fence(const ptx::Statement& statement) {
+  return statement.opcode.starts_with("membar") || statement.opcode.starts_with("fence");
+}
+
 /// A bit for shared memory, and one for global.
 unsigned spaces_of(const ptx::Statement& statement) {
   return contains(statement.opcode, ".shared") ? 1 : contains(statement.opcode, ".global") ? 2 : 3;
@@ -25,9 +29,11 @@ unsigned spaces_of(const ptx::Statement& statement) {
 class ValueGraph {
  public:
   explicit ValueGraph(const ptx::Function& function)
-      : sources(function.registers.size()), variables_(function.registers.size()) {
-    for (const ptx::Statement& statement : function.statements)
-      name_variable(statement, function.is_kernel);
+      : sources(function.registers.size()),
+        variables_(function.registers.size()),
+        is_kernel_(function.is_kernel),
+        has_fence_(std::ranges::any_of(function.statements, is_fence)) {
+    for (const ptx::Statement& statement : function.statements) name_variable(statement);
     for (const ptx::Statement& statement : function.statements) add(statement);
   }
 
@@ -45,11 +51,11 @@ class ValueGraph {
     return operand.kind == Kind::symbol && !operand.name.starts_with('%') ? operand.name : "";
   }
 
-  void name_variable(const ptx::Statement& statement, bool is_kernel) {
+  void name_variable(const ptx::Statement& statement) {
     const std::vector<ptx::Operand>& operands = statement.operands;
     if (operands.empty() || operands[0].kind != ptx::Operand::Kind::reg) return;
     std::string& variable = variables_[operands[0].value];
-    if (is_kernel && statement.opcode.starts_with("ld.param") && operands.size() == 2 &&
+    if (is_kernel_ && statement.opcode.starts_with("ld.param") && operands.size() == 2 &&
         operands[1].elements.size() == 1)
       variable = parameter_mark + std::to_string(operands[1].elements[0].value);
     // A parameter may be only an index into a variable.
@@ -80,13 +86,16 @@ class ValueGraph {
       };
       if (is_written) return written.push_back(index);
       if (statement.guard && is(*statement.guard)) return steering.push_back(index);
-      if (address == nullptr || !is(address->elements[0])) read.push_back(index);
+      if (address == nullptr || !is(address->elements[0])) return read.push_back(index);
+      // An index can be published as a flag is.
+      if (has_fence_) steering.push_back(index);
     });
     const bool may_be_shared = (spaces_of(statement) & 1) != 0;
     if (ptx::is_load(statement) && may_be_shared) read.push_back(node_of_memory(statement));
     if (ptx::is_store(statement) && may_be_shared) written.push_back(node_of_memory(statement));
     const bool decides =
-        opcode.starts_with("brx") || (opcode.starts_with("st.") && !ptx::is_store(statement)) ||
+        opcode.starts_with("brx") ||
+        (opcode.starts_with("st.") && (!is_kernel_ || !ptx::is_store(statement))) ||
         (ptx::is_atomic(statement) &&
          (contains(opcode, ".cas") || contains(opcode, ".min") || contains(opcode, ".max")));
     if (decides) steering.insert(steering.end(), read.begin(), read.end());
@@ -97,6 +106,8 @@ class ValueGraph {
   /// For each register, the variable that it may point into.
   std::vector<std::string> variables_;
   std::map<std::string, std::size_t> nodes_;
+  bool is_kernel_;
+  bool has_fence_;
 };
 
 }  // namespace

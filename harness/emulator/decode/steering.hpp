@@ -14,7 +14,8 @@ class Steering {
   Steering(const ptx::Function& function, std::span<const BasicBlock> blocks);
 
   /// Whether a register's value can reach a branch, a compare-and-swap, or an atomic minimum or
-  /// maximum. One that leaves the function or goes to local memory is taken to.
+  /// maximum, or else an address in a function that fences. One that leaves the function or goes to
+  /// local memory is taken to.
   bool steers(const ptx::Operand& value) const { return has(steers_, value); }
   /// Whether it does, and is loaded where an atomic on the same memory can come before any barrier.
   bool peeks(const ptx::Operand& value) const { return steers(value) && has(is_early_, value); }

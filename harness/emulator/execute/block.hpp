@@ -35,6 +35,7 @@ struct Grid {
   /// The work that the device did before this launch, from which its clocks count.
   std::uint64_t start_time = 0;
   std::uint32_t multiprocessors = 1;
+  std::uint32_t shared_per_multiprocessor = ~0U;
   /// As in Device::survive_strays.
   bool survives_strays = false;
   /// The launch stops, with no finding, once it has printed more than this.
@@ -145,8 +146,12 @@ class Block {
   bool has_awaited_copies = false;
 
   void note_order_dependence(const Instruction& access) {
-    if (record.order_dependence == nullptr || record.order_dependence->place == 0)
-      record.order_dependence = &access;
+    const Instruction*& noted = record.order_dependence;
+    // A write that takes no account of what is there is the likelier to be at fault.
+    const auto rank = [](const Instruction& each) {
+      return each.place == 0 ? 0 : is_write(each.memory.manner) && !each.memory.observes ? 2 : 1;
+    };
+    if (noted == nullptr || rank(access) > rank(*noted)) noted = &access;
   }
   void note_change() {
     idle_turns = 0;

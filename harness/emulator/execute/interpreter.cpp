@@ -27,6 +27,13 @@ void park(Warp& warp, const Group& parked) {
   warp.groups.push_back(parked);
 }
 
+Mask lanes_naming(const Lanes<Mask>& members, Mask named) {
+  Mask alike = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    alike |= members[lane] == named ? lane_bits<Mask>[lane] : 0;
+  return alike;
+}
+
 class Turn {
  public:
   explicit Turn(Warp& warp)
@@ -130,7 +137,8 @@ class Turn {
       case Control::converge:
         if (block_.observer != nullptr) block_.observer->approach(warp_, instruction, chosen);
         if (chosen == warp_.alive) {
-          announce_convergence(chosen);
+          warp_.converged = chosen;
+          announce_meetings(warp_.at<Mask>(instruction.operands[Instruction::members_operand]));
           instruction.run(instruction, warp_, chosen);
           return go_to(pc_ + 1);
         }
@@ -184,14 +192,18 @@ class Turn {
     return true;
   }
 
-  void announce_convergence(Mask lanes) {
-    warp_.converged = lanes;
-    if (block_.observer != nullptr) block_.observer->converge(warp_);
+  /// Of the converged lanes, each has met only those that pass the same mask.
+  void announce_meetings(const Lanes<Mask>& members) {
+    for (Mask rest = block_.observer != nullptr ? warp_.converged : 0; rest != 0;) {
+      const Mask named = members[first_lane(rest)];
+      const Mask met = named == all_lanes ? rest : lanes_naming(members, named) & rest;
+      block_.observer->converge(warp_, met);
+      rest &= ~met;
+    }
   }
 
   /// Of the lanes that wait within the warp, those whose partners all wait with the same mask.
-  Mask ready_lanes() const {
-    Lanes<Mask> members{};
+  Mask ready_lanes(Lanes<Mask>& members) const {
     Mask waiting = 0;
     for (const Group& group : warp_.groups) {
       if (group.wait != Wait::lanes) continue;
@@ -202,11 +214,7 @@ class Turn {
     Mask ready = 0;
     while (waiting != 0) {
       const Mask named = members[first_lane(waiting)];
-      Mask alike = 0;
-      for (unsigned lane = 0; lane < warp_size; ++lane) {
-        alike |= members[lane] == named ? lane_bits<Mask>[lane] : 0;
-      }
-      alike &= waiting;
+      const Mask alike = lanes_naming(members, named) & waiting;
       if ((named & warp_.alive & ~alike) == 0) ready |= alike;
       waiting &= ~alike;
       block_.record.work += cost::barrier;
@@ -217,9 +225,11 @@ class Turn {
   bool release_converged() {
     std::vector<Group>& groups = warp_.groups;
     if (std::ranges::find(groups, Wait::lanes, &Group::wait) == groups.end()) return false;
-    const Mask ready = ready_lanes();
+    Lanes<Mask> members{};
+    const Mask ready = ready_lanes(members);
     if (ready == 0) return false;
-    announce_convergence(ready);
+    warp_.converged = ready;
+    announce_meetings(members);
     for (std::size_t i = 0, count = groups.size(); i < count; ++i) {
       const Group met{groups[i].pc, groups[i].lanes & ready};
       if (met.lanes == 0) continue;

@@ -49,6 +49,13 @@ struct BarrierEvent {
   std::uint32_t number = 0;
 };
 
+/// What one lane's atomic does to its place.
+struct AtomicChange {
+  void (*apply)(std::byte* place, const AtomicChange& change) = nullptr;
+  std::uint64_t a = 0;
+  std::uint64_t b = 0;
+};
+
 /// Watches blocks run, one at a time.
 class Observer {
  public:
@@ -61,14 +68,21 @@ class Observer {
   virtual void access(const Access& /*access*/) {}
   /// After `access`, for a strong load. It may point the load at older values.
   virtual void serve(Access& /*access*/) {}
+  /// In a Variation, for a global atomic whose result is not used. True if it will make the change.
+  virtual bool put_off(const Access& /*access*/, unsigned /*lane*/,
+                       const AtomicChange& /*change*/) {
+    return false;
+  }
   virtual void start_copy(const Access& /*access*/) {}
+  /// What a lane's copy reads has changed since the copy began.
+  virtual void copy_outrun(const Warp& /*warp*/, const Instruction& /*copy*/, unsigned /*lane*/) {}
   /// The lanes' copies have landed, as the mbarrier at this shared address will tell.
   virtual void finish_copies(const Warp& /*warp*/, Mask /*lanes*/, std::uint32_t /*barrier*/) {}
   /// A warp has come to a barrier that has a thread count.
   virtual void arrive(const Warp& /*warp*/, std::uint32_t /*barrier*/) {}
   virtual void barrier(Block& /*block*/, const BarrierEvent& /*event*/) {}
-  /// Warp::converged met at __syncwarp, a shuffle or the like.
-  virtual void converge(const Warp& /*warp*/) {}
+  /// These lanes met at __syncwarp, a shuffle or the like.
+  virtual void converge(const Warp& /*warp*/, Mask /*lanes*/) {}
   /// These lanes have come to a Control::converge, and may have to wait there for others.
   virtual void approach(const Warp& /*warp*/, const Instruction& /*instruction*/, Mask /*lanes*/) {}
   /// A lane shuffles a value from another that takes no part.

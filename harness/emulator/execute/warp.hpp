@@ -49,6 +49,9 @@ struct PendingCopy {
   Mask lanes = 0;
   Lanes<std::uint32_t> group;
   Lanes<std::uint64_t> addresses;
+  /// The lanes that read all their bytes from memory that can change, and from where.
+  Mask exposed = 0;
+  Lanes<std::uint64_t> sources;
   std::array<std::byte, warp_size * 16> values;
   /// The mbarrier objects that wait for it, by their shared addresses, and for which lanes.
   std::vector<std::pair<std::uint32_t, Mask>> barriers;

@@ -14,8 +14,19 @@ using std::uint32_t;
 /// With more in flight than this, a warp's oldest copy lands.
 constexpr std::size_t max_pending = 256;
 
+void check_sources(Warp& warp, const PendingCopy& copy, Mask lanes) {
+  const std::size_t bytes = copy.store->memory.bytes;
+  for (const unsigned lane : each(lanes & copy.exposed)) {
+    const std::span<const std::byte> source = bytes_at(warp, lane, copy.sources[lane]);
+    if (source.size() >= bytes &&
+        std::memcmp(source.data(), &copy.values[lane * bytes], bytes) != 0)
+      return warp.block->observer->copy_outrun(warp, *copy.store, lane);
+  }
+}
+
 void land(Warp& warp, PendingCopy& copy, Mask lanes) {
   if (lanes == 0) return;
+  check_sources(warp, copy, lanes);
   write_memory(*copy.store, warp, lanes, copy.addresses, copy.values.data());
   copy.lanes &= ~lanes;
   if (warp.block->observer == nullptr) return;
@@ -38,6 +49,12 @@ void fetch(const Instruction& instruction, Warp& warp, Mask lanes) {
   Mask whole = 0;
   for (const unsigned lane : each(lanes)) whole |= sizes[lane] >= bytes ? bit(lane) : 0;
   read_memory(instruction, warp, whole, addresses, copy.values.data());
+  const Grid& grid = warp.block->grid;
+  const Region* source = whole == 0 ? nullptr : grid.memory.find(addresses[first_lane(whole)]);
+  if (!grid.is_checked || source == nullptr || source->spec.read_only) return;
+  copy.exposed = whole;
+  copy.sources = addresses;
+  warp.block->record.work += cost::checked_words(whole, 1);
 }
 
 /// For the lanes that `fetch` left, whose size is under `target`. It is an instruction of its own,

@@ -92,6 +92,16 @@ Mask turns_of(Mask lanes, unsigned order) {
   return turns;
 }
 
+template <typename T, T (*change)(Change<T>)>
+void apply_late(std::byte* place, const AtomicChange& late) {
+  Change<T> operands{{}, {}, {}, true};
+  std::memcpy(&operands.old, place, sizeof(T));
+  std::memcpy(&operands.a, &late.a, sizeof(T));
+  std::memcpy(&operands.b, &late.b, sizeof(T));
+  const T value = change(operands);
+  std::memcpy(place, &value, sizeof value);
+}
+
 /// Operands: the address, the result, a, and b.
 template <typename T, T (*change)(Change<T>)>
 void apply(const Instruction& instruction, Warp& warp, Mask lanes) {
@@ -102,11 +112,19 @@ void apply(const Instruction& instruction, Warp& warp, Mask lanes) {
   uint64_t offset = 0;
   bool is_global = false;
   const unsigned order = warp.block->lane_order();
+  const bool may_be_late = warp.block->grid.variation.order != Variation::Order::usual &&
+                           !instruction.memory.observes && warp.block->observer != nullptr;
   access_memory(instruction, warp, lanes, nullptr, [&](const Access& access) {
     for (const unsigned turn : each(turns_of(access.lanes, order))) {
       const unsigned lane = turn ^ order;
       is_global = access.region->space == Space::global;
       offset = access.offsets[lane];
+      if (may_be_late && is_global &&
+          warp.block->observer->put_off(
+              access, lane, {apply_late<T, change>, to_word(a[lane]), to_word(b[lane])})) {
+        has_changed = true;
+        continue;
+      }
       T old;
       std::memcpy(&old, access.data + offset, sizeof old);
       const T value = change({old, a[lane], b[lane], is_global});
@@ -131,8 +149,8 @@ Role role_of(const Opcode& opcode, const ptx::Operand& a) {
 /// As `atomicAdd(p, 0)` does, whose purpose is to read.
 bool changes_nothing(const Decoder& decoder, const ptx::Operand& a) {
   const Opcode& opcode = decoder.opcode();
-  if (a.kind != Kind::integer && a.kind != Kind::float32 && a.kind != Kind::float64) return false;
   if (opcode.has("cas")) return ptx::is_same(a, decoder.operand(decoder.operand_count() - 1));
+  if (a.kind != Kind::integer && a.kind != Kind::float32 && a.kind != Kind::float64) return false;
   return a.value == 0 && (opcode.has("add") || opcode.has("or") || opcode.has("xor"));
 }
 

@@ -120,14 +120,6 @@ std::optional<Traits::Reads> bound_on_reads(const KernelCode& kernel) {
   return reads;
 }
 
-Place unawaited_copy_in(const KernelCode& kernel) {
-  const ptx::Statement* copy = kernel.find(ptx::is_async_copy);
-  const bool can_wait =
-      kernel.mentions("cp.async.wait_all") || kernel.mentions("cp.async.mbarrier") ||
-      (kernel.mentions("cp.async.wait_group") && kernel.mentions("cp.async.commit_group"));
-  return copy == nullptr || can_wait ? Place() : kernel.place_of(*copy);
-}
-
 bool scales_block_by_parameter(const ptx::Flow& flow, const ptx::Slice& index) {
   int looks_left = max_looks;
   return std::ranges::any_of(index.statements, [&](const ptx::Statement* step) {
@@ -156,7 +148,6 @@ void read_kernel(const KernelCode& kernel, Traits& traits) {
   if (traits.meeting.empty() && kernel.mentions(".shared."))
     traits.meeting = "use of shared memory";
   traits.has_atomic = kernel.find(ptx::is_atomic) != nullptr;
-  traits.unawaited_copy = unawaited_copy_in(kernel);
   bool writes_by_block = false;
   for (const ptx::Function* function : kernel.functions) {
     const ptx::Flow flow(*function);

@@ -28,8 +28,6 @@ struct Traits {
   bool has_block_for_each_row = false;
   /// Of its widest vector store to global memory; 0 if it has none.
   std::int64_t vector_bytes = 0;
-  /// Where it starts an asynchronous copy that none of its code could wait for.
-  Place unawaited_copy;
 
   // Of the accesses at the fault's place.
 

@@ -44,17 +44,6 @@ std::optional<Match> blame(const Finding* warning, const char* message, std::str
   return Match{true, message, std::move(hint), warning->place};
 }
 
-std::optional<Match> unawaited_copy(const Evidence& evidence) {
-  const Place& copy = evidence.traits.unawaited_copy;
-  if (copy.line == 0) return std::nullopt;
-  return Match{
-      true, "an asynchronous copy is not waited for before its data is read",
-      "A barrier does not wait for it. Commit it, wait with __pipeline_wait_prior or "
-      "cp.async.wait_group until its group is done, and then call __syncthreads() if other "
-      "threads read it. A wait for N leaves the N latest groups in flight.",
-      copy};
-}
-
 std::optional<Match> early_return(const Evidence& evidence) {
   // Leaving early is harmless, and common, unless the others needed something that it skipped.
   const Finding* read = evidence.finding(FindingKind::uninitialised_read);
@@ -156,7 +145,6 @@ std::vector<Rule> value_rules() {
       {"negated", negated},
       {"truncated", truncated},
       {"just_over_tolerance", just_over_tolerance},
-      {"unawaited_copy", unawaited_copy},
       {"early_return", early_return},
       {"unwritten_memory", unwritten_memory},
   };

@@ -131,17 +131,18 @@ CaseReport CaseRunner::check(std::size_t index, double& seconds_left, AtTheLimit
 }
 
 void CaseRunner::try_variations(std::size_t index, hints::Trial& trial, double seconds) {
-  Attempt first{trial.report.verdict, std::move(trial.report.findings), seconds, order_dependence_};
+  Attempt first{trial.report.verdict, std::move(trial.report.findings), seconds, order_dependence_,
+                trial.report.launches.size()};
   std::optional<hints::Trial> failed;
-  const std::optional<Finding> luck =
-      variations_.find_luck(first, [&](const Variation& variation, double allowed) {
-        const Phase phase("try another variation");
-        double left = allowed;
-        hints::Trial rerun = try_case(index, left, AtTheLimit::stop, variation);
-        Attempt attempt{rerun.report.verdict, rerun.report.findings, allowed - left};
-        if (attempt.is_wrong()) failed = std::move(rerun);
-        return attempt;
-      });
+  const std::optional<Finding> luck = variations_.find_luck(first, [&](const Variation& variation,
+                                                                       double allowed) {
+    const Phase phase("try another variation");
+    double left = allowed;
+    hints::Trial rerun = try_case(index, left, AtTheLimit::stop, variation);
+    Attempt attempt{rerun.report.verdict, rerun.report.findings, allowed - left, order_dependence_};
+    if (attempt.is_wrong() || (rerun.report.has_failed() && !failed)) failed = std::move(rerun);
+    return attempt;
+  });
   trial.report.findings = std::move(first.findings);
   if (luck && !trial.report.has_failed()) {
     trial = std::move(failed).value();

@@ -85,11 +85,14 @@ void ProgramRunner::try_variations(DeviceSession& emulator, const Setup& setup, 
   const auto attempt_of = [&](const RunReply& made) {
     const Verdict verdict = verdict_of(made.run.findings);
     const bool is_wrong = verdict == Verdict::accepted && !is_right(made.run);
-    return Attempt{made.run.needs_gpu() ? Verdict::unsupported
-                   : is_wrong           ? Verdict::wrong_answer
-                                        : verdict,
+    // Host code's limit is by the wall's clock, so meeting it proves nothing.
+    const bool is_cut = made.run.needs_gpu() ||
+                        (verdict == Verdict::time_limit && !gravest(made.run.findings).block);
+    return Attempt{is_cut     ? Verdict::unsupported
+                   : is_wrong ? Verdict::wrong_answer
+                              : verdict,
                    made.run.findings, std::max(made.seconds, least_rerun_seconds),
-                   made.run.order_dependence};
+                   made.run.order_dependence, made.run.launches.size()};
   };
   std::vector<Finding> errors;
   request.gpu_seconds = 0;

@@ -12,15 +12,16 @@ namespace {
 
 using Order = Variation::Order;
 
-/// Each pair is tried in turn, for as long as the time lasts. The garbage is NaN and -1, then large
-/// and very negative numbers of every type, and then the zeros that fresh memory tends to hold.
-constexpr std::array<std::pair<Order, std::uint8_t>, 4> rounds{{{Order::interleaved, 0xff},
-                                                                {Order::reversed, 0x4b},
-                                                                {Order::shuffled, 0xcb},
-                                                                {Order::shuffled, 0x00}}};
-/// A rerun that takes this much longer than the first run proves nothing.
+constexpr std::array orders{Order::interleaved, Order::reversed, Order::shuffled, Order::shuffled};
+/// NaN and -1, a large number of every type, the zeros that fresh memory tends to hold, a flag that
+/// is up, and a very negative number.
+constexpr std::array<std::uint64_t, 5> kinds_of_garbage{~std::uint64_t{0}, 0x4b4b4b4b4b4b4b4b, 0, 1,
+                                                        0xcbcbcbcbcbcbcbcb};
+/// A rerun is stopped when it takes this much longer than the first run. In another order that
+/// proves nothing, but with garbage alone, and more time, it shows that the garbage steers a loop.
 constexpr double most_slowdown = 8;
 constexpr double spare_seconds = 0.02;
+constexpr double spare_seconds_with_garbage = 0.2;
 constexpr std::size_t max_suspects = 6;
 
 bool is_unwritten_read(const Finding& finding) {
@@ -49,37 +50,39 @@ class Comparer {
       variation.order = Order::reversed;
       is_forbidden = has_found_race_;
     }
-    Finding finding{.kind = FindingKind::order_dependent, .place = *first_.order_dependence};
+    Finding finding{.kind = FindingKind::order_dependent};
     if (is_forbidden) {
       finding.severity = Severity::note;
-      finding.place = {};
       finding.message = fmt::format("the race shows when {}", wording_of(variation.order));
       return finding;
     }
     finding.verdict = Verdict::data_race;
+    finding.place = place_of_dependence(variation);
     finding.message = fmt::format("the result is {} when threads run lowest first, but {} when {}",
                                   is_right() ? "right" : "wrong", is_right() ? "wrong" : "right",
                                   wording_of(variation.order));
     finding.hint =
         variation.order == Order::reversed
             ? "A GPU starts blocks and warps in any order. Look for a thread that takes another's "
-              "work as done without waiting for it, or for a signal with no __threadfence() before "
-              "it."
+              "work as done without waiting for it, or for a missing __syncthreads() or "
+              "__threadfence()."
             : "Another thread can act between any two accesses, even atomic ones. Look for a value "
-              "that is read and then written in two steps, a compare-and-swap with no retry, or a "
-              "wait that ends too soon.";
+              "that is read and then written in two steps, a compare-and-swap with no retry, a "
+              "wait that ends too soon, or a missing __syncthreads() or __threadfence().";
     return finding;
   }
 
-  std::optional<Finding> try_garbage(std::uint8_t garbage) {
-    if (!differs({.garbage = garbage})) return std::nullopt;
+  std::optional<Finding> try_garbage(std::uint64_t garbage) {
+    Variation variation = order_for_garbage_;
+    variation.garbage = garbage;
+    if (!differs(variation)) return std::nullopt;
     std::vector<Finding> reads;
     std::ranges::copy_if(first_.findings, std::back_inserter(reads), is_unwritten_read);
     std::ranges::stable_sort(reads, std::greater<>(), &Finding::severity);
     reads.resize(std::min(reads.size(), max_suspects));
     auto guilty = std::ranges::find_if(reads, [&](const Finding& read) {
-      return reads.size() > 1 && read.block && read.place.line != 0 &&
-             differs({.garbage = garbage, .garbage_line = read.place.line});
+      variation.garbage_line = read.place.line;
+      return reads.size() > 1 && read.block && read.place.line != 0 && differs(variation);
     });
     // No one line's reads are enough where host code makes the read that matters.
     if (guilty == reads.end())
@@ -98,28 +101,49 @@ class Comparer {
  private:
   bool is_right() const { return first_.verdict == Verdict::accepted; }
 
+  /// In the first kernel whose order alone makes the difference.
+  Place place_of_dependence(Variation variation) {
+    const std::uint32_t kernels = std::min<std::uint32_t>(first_.kernels, max_suspects);
+    for (std::uint32_t kernel = 0; kernels > 1 && kernel < kernels; ++kernel) {
+      variation.only_kernel = kernel;
+      if (differs(variation) && dependence_) return *dependence_;
+    }
+    return first_.order_dependence.value_or(Place());
+  }
+
   bool differs(const Variation& variation) {
-    Attempt rerun = repeat_(variation, most_slowdown * first_.seconds + spare_seconds);
+    const bool keeps_order = variation.order == Order::usual;
+    Attempt rerun =
+        repeat_(variation, most_slowdown * first_.seconds +
+                               (keeps_order ? spare_seconds_with_garbage : spare_seconds));
     seconds_spent += rerun.seconds;
     has_met_limit |= !is_proof(rerun.verdict);
     has_found_race_ = rerun.has_race();
-    if (rerun.verdict == Verdict::accepted) keep_warnings(rerun.findings);
-    return is_right() ? rerun.is_wrong() : rerun.verdict == Verdict::accepted;
+    dependence_ = rerun.order_dependence;
+    if (rerun.verdict == Verdict::accepted) keep_warnings(rerun.findings, variation);
+    if (!is_right()) return rerun.verdict == Verdict::accepted;
+    return rerun.is_wrong() || (keeps_order && rerun.verdict == Verdict::time_limit);
   }
 
-  void keep_warnings(std::vector<Finding>& findings) const {
+  void keep_warnings(std::vector<Finding>& findings, const Variation& variation) {
     for (Finding& finding : findings) {
       const bool is_known = std::ranges::any_of(first_.findings, [&](const Finding& known) {
         return known.kind == finding.kind &&
                (known.place == finding.place || known.related == finding.place);
       });
-      if (finding.block && !is_known) first_.findings.push_back(std::move(finding));
+      if (!finding.block || is_known) continue;
+      if (is_unwritten_read(finding)) order_for_garbage_ = {variation.order, variation.seed};
+      first_.findings.push_back(std::move(finding));
     }
   }
 
   Attempt& first_;
   const Variations::Repeat& repeat_;
+  /// Both of the last rerun.
   bool has_found_race_ = false;
+  std::optional<Place> dependence_;
+  /// A flag that was never cleared may be read unwritten only in some orders.
+  Variation order_for_garbage_;
 };
 
 }  // namespace
@@ -133,13 +157,12 @@ std::optional<Finding> Variations::find_luck(Attempt& first, const Repeat& repea
     return comparer.seconds_spent + first.seconds <= seconds_left_ / (round == 0 ? 1 : 3);
   };
   std::optional<Finding> luck;
-  for (std::size_t round = 0; round < rounds.size() && !luck; ++round) {
-    const auto [order, garbage] = rounds.at(round);
-    if (std::ranges::any_of(first.findings, is_unwritten_read) && can_afford(round))
-      luck = comparer.try_garbage(garbage);
+  for (std::size_t round = 0; round < kinds_of_garbage.size() && !luck; ++round) {
     // The worker learns this seed, and must not learn the plan's from it.
-    if (!luck && first.order_dependence && can_afford(round))
-      luck = comparer.try_order({order, keyed_hash({seed_, 1}, std::array{++draws_})});
+    if (round < orders.size() && first.order_dependence && can_afford(round))
+      luck = comparer.try_order({orders.at(round), keyed_hash({seed_, 1}, std::array{++draws_})});
+    if (!luck && std::ranges::any_of(first.findings, is_unwritten_read) && can_afford(round))
+      luck = comparer.try_garbage(kinds_of_garbage.at(round));
     if (comparer.has_met_limit && round > 0) break;
   }
   seconds_left_ -= comparer.seconds_spent;

@@ -33,6 +33,8 @@ struct Attempt {
   /// By the emulator's clock.
   double seconds = 0;
   std::optional<Place> order_dependence;
+  /// At least as many as it launched different kernels.
+  std::size_t kernels = 0;
 };
 
 class Variations {

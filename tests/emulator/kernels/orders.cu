@@ -56,8 +56,17 @@ KERNEL(atomic_total) {
   atomicAdd(out + data, 1);
   if (slip == 0) __threadfence();
   if (atomicAdd(out, 1) != gridDim.x - 1) return;
-  out[data + 1] = slip == 1 ? *static_cast<volatile int*>(out + data) : atomicAdd(out + data, 0);
+  out[data + 1] = slip == 3   ? out[data]
+                  : slip == 1 ? *static_cast<volatile int*>(out + data)
+                              : atomicAdd(out + data, 0);
   out[0] = 0;
+}
+
+KERNEL(half_warps) {
+  __shared__ int tile[128];
+  tile[threadIdx.x] = threadIdx.x;
+  __syncwarp(0xffffU << (threadIdx.x & 16));
+  out[THREAD] = tile[threadIdx.x ^ (slip == 0 ? 15 : 16)];
 }
 
 KERNEL(volatile_total) {
@@ -87,7 +96,7 @@ KERNEL(copy_in_flight) {
   const auto fetch = [&](int half) {
     const auto to = static_cast<unsigned>(__cvta_generic_to_shared(&tile[half][threadIdx.x]));
     asm volatile("cp.async.ca.shared.global [%0], [%1], 4;\ncp.async.commit_group;" ::"r"(to),
-                 "l"(out + 4096 + threadIdx.x)
+                 "l"(out + 4096 + THREAD)
                  : "memory");
   };
   fetch(0);
@@ -99,6 +108,8 @@ KERNEL(copy_in_flight) {
     if (slip != 4) __syncthreads();
   }
   if (slip == 5) tile[0][threadIdx.x] = 7;
+  if (slip == 6) out[4096 + THREAD] = 7;
+  asm volatile("cp.async.wait_all;" ::: "memory");
   out[THREAD] = sum;
 }
 
@@ -113,6 +124,11 @@ KERNEL(count_blocks) {
   if (slip == 1) atomicExch(total, seen + 1);
   if (slip == 2) atomicCAS(total, seen, seen + 1);
   if (slip == 3 && atomicAdd(out, 1) == blockIdx.x) atomicAdd(total, 1);
+  if (slip == 5) {
+    // The last to arrive takes a total that atomics made, with no fence.
+    atomicAdd(out + 1, 1);
+    if (atomicAdd(out, 1) == gridDim.x - 1) atomicAdd(total, atomicExch(out + 1, 0));
+  }
   if (slip == 4) {
     // The last to arrive tests values that were published with no fence.
     volatile int* parts = out + 2 * data;

@@ -54,7 +54,8 @@ class Misdeeds {
         runner_(machine_, build_, 1 << 20, true) {}
 
   Run run(const std::string& name, const std::string& target = "", double seconds = 20) {
-    return runner_.run({{"./misdeeds", name, target}}, seconds);
+    const auto is_right = [](const Run& /*run*/) { return true; };
+    return runner_.run({{"./misdeeds", name, target}}, is_right, seconds);
   }
 
   void expect(const std::string& name, Verdict verdict, const std::string& kind,

@@ -23,7 +23,8 @@ class Workloads {
         runner_(machine_, build_, 64 << 20, true) {}
 
   Run run(const std::string& name, double seconds = 20, double whole_seconds = 0) {
-    return runner_.run({{"./workloads", name}}, seconds, whole_seconds);
+    const auto is_right = [](const Run& /*run*/) { return true; };
+    return runner_.run({{"./workloads", name}}, is_right, seconds, whole_seconds);
   }
 
   /// With little time left for the emulator, and a second for a GPU.
