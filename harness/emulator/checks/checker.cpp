@@ -76,7 +76,9 @@ class Checker final : public Observer {
     reporter_.check_mask(warp, instruction, lanes);
   }
 
-  void converge(const Warp& warp, Mask lanes) override { ordering_.converge(warp, lanes); }
+  void converge(const Warp& warp, const Lanes<Mask>& masks) override {
+    ordering_.converge(warp, masks);
+  }
 
   void absent_lane(const Warp& warp, const Instruction& instruction, unsigned lane,
                    unsigned source) override {

@@ -19,16 +19,15 @@ bool Keeper::precedes(Record earlier, std::uint32_t thread) const {
          (ordering_ != nullptr && ordering_->link(earlier, thread) >= Link::released);
 }
 
-void Keeper::keep_beside(std::uint64_t place, Record mine) const {
+void Keeper::keep_beside(std::uint64_t place, Record mine) {
   Record& first = firsts_[place];
   const std::uint32_t thread = mine.thread();
   if (precedes(first, thread)) {
-    const Record second =
-        first.spread() == Distance::thread ? Record() : histories_.seconds(kind_)[place];
+    const Record second = first.spread() == Distance::thread ? Record() : seconds()[place];
     first = precedes(second, thread) ? mine : mine.spread_to(view_.distance(second, thread));
   } else if (const Distance apart = view_.distance(first, thread); apart >= first.spread()) {
     first = first.spread_to(apart);
-    histories_.seconds(kind_)[place] = mine;
+    seconds()[place] = mine;
   }
 }
 
@@ -98,9 +97,9 @@ void ConflictCheck::compare(Mask lanes, Mask kinds) {
     const Record* const firsts = histories_.firsts(kind);
     const unsigned shift = kind.shift();
     const std::uint32_t places = std::max(use_.bytes >> shift, 1);
-    for (const unsigned lane : each(lanes)) {
-      const std::uint64_t start = access_.offsets[lane] >> shift;
-      for (std::uint64_t place = start; place < start + places; ++place) {
+    for (std::uint32_t part = 0; part < places; ++part) {
+      for (const unsigned lane : each(lanes)) {
+        const std::uint64_t place = (access_.offsets[lane] >> shift) + part;
         if (!view.settles(firsts[place], first_thread + lane)) examine(lane, kind, place);
       }
     }
@@ -108,7 +107,7 @@ void ConflictCheck::compare(Mask lanes, Mask kinds) {
 }
 
 [[gnu::noinline]] void ConflictCheck::store_beside(unsigned lane, std::uint64_t place,
-                                                   const Keeper& keeper) {
+                                                   Keeper& keeper) {
   const HistoryKind kind = HistoryKind::of(use_);
   examine(lane, kind, place);
   keeper.keep_beside(place,
@@ -117,7 +116,7 @@ void ConflictCheck::compare(Mask lanes, Mask kinds) {
 
 /// Each lane is checked before the next is added, since two may store to one place.
 template <std::uint32_t bytes>
-void ConflictCheck::store_all(Mask lanes, const Keeper& keeper) {
+void ConflictCheck::store_all(Mask lanes, Keeper& keeper) {
   constexpr std::uint32_t width = std::min(bytes, word_bytes);
   const View view = view_;
   const Record first = first_;
@@ -130,7 +129,7 @@ void ConflictCheck::store_all(Mask lanes, const Keeper& keeper) {
     for (std::uint32_t part = 0; part < bytes; part += width) {
       const std::uint64_t place = (offset + part) / width;
       const Record kept = firsts[place];
-      if (!view.settles(kept, mine.thread())) {
+      if (!view.settles(kept, first.thread() + lane)) {
         store_beside(lane, place, keeper);
         continue;
       }
@@ -143,18 +142,56 @@ void ConflictCheck::store_all(Mask lanes, const Keeper& keeper) {
   }
 }
 
-void ConflictCheck::run(Mask lanes, Mask used) {
-  static constexpr std::array stores{&ConflictCheck::store_all<1>,  &ConflictCheck::store_all<2>,
-                                     &ConflictCheck::store_all<4>,  &ConflictCheck::store_all<8>,
-                                     &ConflictCheck::store_all<16>, &ConflictCheck::store_all<32>};
+template <std::uint32_t bytes>
+bool ConflictCheck::run_row(Mask rivals) {
+  constexpr std::uint32_t width = std::min(bytes, word_bytes);
+  constexpr std::uint32_t places = bytes / width;
+  const HistoryKind own = HistoryKind::of(use_);
+  const std::uint64_t start = access_.offsets[0];
+  for (const unsigned index : each(rivals | bit(own.index))) {
+    const HistoryKind kind{index};
+    if (kind.shift() != own.shift() ||
+        !view_.settles_row<places>(histories_.firsts(kind) + start / width, first_.thread()))
+      return false;
+  }
+  Record* const row = histories_.firsts(own) + start / width;
+  const Record first = first_;
+  std::array<std::uint32_t, warp_size * places> is_idle{};
+  if (is_store(use_.manner)) {
+    if (row[0].epoch() == first.epoch()) return false;
+    for (unsigned i = 0; i < warp_size * places; ++i) {
+      std::uint32_t before = 0;
+      std::uint32_t after = 0;
+      std::memcpy(&before, access_.data + start + std::size_t{i} * width, width);
+      std::memcpy(&after, access_.values + std::size_t{i} * width, width);
+      is_idle[i] = before == after ? 1 : 0;
+    }
+  }
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    for (unsigned i = lane * places; i < (lane + 1) * places; ++i)
+      row[i] = first.for_lane(lane).idle_if(is_idle[i]);
+  }
+  return true;
+}
+
+template <std::uint32_t bytes>
+void ConflictCheck::run_sized(Mask lanes, Mask used) {
   const HistoryKind kind = HistoryKind::of(use_);
-  const bool stores_values = is_store(use_.manner);
+  const bool stores = is_store(use_.manner);
   const Mask rivals =
-      used & rivals_of(use_.manner, access_.region->space) & ~(stores_values ? bit(kind.index) : 0);
+      used & rivals_of(use_.manner, access_.region->space) & ~(stores ? bit(kind.index) : 0);
+  if (access_.is_contiguous && lanes == all_lanes && run_row<bytes>(rivals)) return;
   if (rivals != 0) compare(lanes, rivals);
-  const Keeper keeper(histories_, kind, view_, first_, &ordering_);
-  if (stores_values) return (this->*stores[std::countr_zero(use_.bytes)])(lanes, keeper);
-  keeper.keep_all(lanes, access_.offsets, words_in(use_.bytes));
+  Keeper keeper(histories_, kind, view_, first_, &ordering_);
+  if (stores) return store_all<bytes>(lanes, keeper);
+  keeper.keep_all<words_in(bytes)>(lanes, access_.offsets);
+}
+
+void ConflictCheck::run(Mask lanes, Mask used) {
+  static constexpr std::array sized{&ConflictCheck::run_sized<1>,  &ConflictCheck::run_sized<2>,
+                                    &ConflictCheck::run_sized<4>,  &ConflictCheck::run_sized<8>,
+                                    &ConflictCheck::run_sized<16>, &ConflictCheck::run_sized<32>};
+  (this->*sized[std::countr_zero(use_.bytes)])(lanes, used);
 }
 
 }  // namespace warpjudge::emulator

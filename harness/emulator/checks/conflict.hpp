@@ -20,8 +20,8 @@ class Keeper {
         ordering_(ordering != nullptr && ordering->has_finer_order() ? ordering : nullptr) {}
 
   /// `places` is how many each lane covers.
-  template <typename Offset>
-  void keep_all(Mask lanes, const Lanes<Offset>& offsets, std::uint32_t places) const {
+  template <std::uint32_t places, typename Offset>
+  void keep_all(Mask lanes, const Lanes<Offset>& offsets) {
     // Copies, which the compiler can hold in registers across the stores below.
     const View view = view_;
     const Record first = first_;
@@ -30,28 +30,46 @@ class Keeper {
     const bool has_only_barriers = ordering_ == nullptr;
     for (const unsigned lane : each(lanes)) {
       const Record mine = first.for_lane(lane);
+      const std::uint32_t thread = first.thread() + lane;
       const std::uint64_t start = offsets[lane] >> shift;
       for (std::uint64_t place = start; place < start + places; ++place) {
         const Record kept = firsts[place];
-        if (has_only_barriers && kept.spread() == Distance::grid) continue;
-        if (view.settles(kept, mine.thread())) {
+        if (kept.spread() == Distance::grid && has_only_barriers) continue;
+        if (view.settles(kept, thread)) {
           firsts[place] = mine;
-        } else if (!has_only_barriers || view.precedes(kept, mine.thread()) ||
-                   view.distance(kept, mine.thread()) > kept.spread()) {
+          continue;
+        }
+        const Distance apart = view.distance(kept, thread);
+        if (!has_only_barriers || apart == Distance::thread ||
+            (apart == Distance::warp && kept.epoch() < view.synced)) {
           keep_beside(place, mine);
+        } else if (apart > kept.spread()) {
+          firsts[place] = kept.spread_to(apart);
+          seconds()[place] = mine;
         }
       }
     }
   }
 
+  template <typename Offset>
+  void keep_all(Mask lanes, const Lanes<Offset>& offsets, std::uint32_t places) {
+    if (places == 1) return keep_all<1>(lanes, offsets);
+    if (places == 2) return keep_all<2>(lanes, offsets);
+    places == 4 ? keep_all<4>(lanes, offsets) : keep_all<8>(lanes, offsets);
+  }
+
   /// For a history that the View does not settle.
-  void keep_beside(std::uint64_t place, Record mine) const;
+  void keep_beside(std::uint64_t place, Record mine);
 
  private:
+  Record* seconds() {
+    return seconds_ != nullptr ? seconds_ : seconds_ = histories_.seconds(kind_);
+  }
   bool precedes(Record earlier, std::uint32_t thread) const;
 
   Histories& histories_;
   Record* firsts_;
+  Record* seconds_ = nullptr;
   HistoryKind kind_;
   View view_;
   Record first_;
@@ -80,8 +98,13 @@ class ConflictCheck {
 
  private:
   template <std::uint32_t bytes>
-  void store_all(Mask lanes, const Keeper& keeper);
-  void store_beside(unsigned lane, std::uint64_t place, const Keeper& keeper);
+  void run_sized(Mask lanes, Mask used);
+  /// For a whole warp's access to elements side by side. False if it must be checked lane by lane.
+  template <std::uint32_t bytes>
+  bool run_row(Mask rivals);
+  template <std::uint32_t bytes>
+  void store_all(Mask lanes, Keeper& keeper);
+  void store_beside(unsigned lane, std::uint64_t place, Keeper& keeper);
   void examine(unsigned lane, HistoryKind kind, std::uint64_t place);
   /// `is_idle` is whether the earlier access, if it is a store, can have changed nothing.
   void meet(unsigned lane, HistoryKind kind, std::uint64_t place, Record earlier, bool is_idle);

@@ -25,6 +25,15 @@ Mask lanes_alike(const Access& access, Mask lanes) {
   return lanes & ~rest;
 }
 
+template <typename Visit>
+void for_each_meeting(Mask converged, const Lanes<Mask>& masks, Visit visit) {
+  for (Mask rest = converged; rest != 0;) {
+    const Mask lanes = lanes_naming(masks, masks[first_lane(rest)]) & rest;
+    visit(lanes);
+    rest &= ~lanes;
+  }
+}
+
 }  // namespace
 
 void Ordering::Knowledge::join(const Knowledge& other, std::uint64_t& work) {
@@ -98,8 +107,8 @@ Link Ordering::link(Record earlier, std::uint32_t thread, WordSet ignored) const
   const Tick tick = earlier.epoch() & last_tick_;
   const bool is_own_block = serial == block_->serial;
   const WarpState& warp = warps_[thread / warp_size];
-  if (warp.meetings && is_own_block && earlier.thread() / warp_size == thread / warp_size &&
-      tick < warp.meetings->ticks[thread % warp_size][earlier.thread() % warp_size])
+  if (is_own_block && earlier.thread() / warp_size == thread / warp_size &&
+      tick < warp.meetings.tick(thread % warp_size, earlier.thread() % warp_size))
     return Link::ordered;
 
   const Knowledge& knowledge = knowledge_of(thread);
@@ -154,13 +163,13 @@ void Ordering::observe(const Access& access) {
   }
 }
 
-Lanes<Tick> Ordering::ticks_met(const WarpState& state, Mask lanes) {
-  Lanes<Tick> ticks{};
-  for (const unsigned lane : each(state.meetings ? lanes : 0)) {
-    for (unsigned other = 0; other < warp_size; ++other)
-      ticks[other] = std::max(ticks[other], state.meetings->ticks[lane][other]);
+Lanes<Tick> Ordering::Meetings::ticks(Mask lanes) const {
+  Lanes<Tick> latest{};
+  for (const unsigned lane : each(lanes)) {
+    for (const unsigned other : each(older ? all_lanes : last[lane]))
+      latest[other] = std::max(latest[other], tick(lane, other));
   }
-  return ticks;
+  return latest;
 }
 
 Clock Ordering::past_of(const Warp& warp, Mask lanes) {
@@ -174,7 +183,7 @@ Clock Ordering::past_of(const Warp& warp, Mask lanes) {
   ticks[warp.index] = is_whole ? now : std::max(floor_, state.synced);
   Clock own = Clock::of_warps(block_->serial, ticks);
   if (!is_whole) {
-    ticks = ticks_met(state, lanes);
+    ticks = state.meetings.ticks(lanes);
     for (const unsigned lane : each(lanes)) ticks[lane] = now;
     own.join(Clock::of_lanes(block_->serial, warp.index, ticks), work);
   }
@@ -257,31 +266,39 @@ void Ordering::fence(const Warp& warp, Mask lanes, Fence fence) {
   knowledge.grid_fence = now_;
 }
 
-void Ordering::meet_in_part(WarpState& state, Mask lanes) {
-  const Tick now = advance();
+void Ordering::meet_in_parts(const Warp& warp, const Lanes<Mask>& masks) {
   has_finer_order_ = true;
-  if (!state.meetings) state.meetings = std::make_unique<Meetings>();
-  auto& [met, last] = *state.meetings;
-  bool is_repeat = met[first_lane(lanes)][first_lane(lanes)] == now;
-  for (const unsigned lane : each(lanes)) is_repeat &= std::exchange(last[lane], lanes) == lanes;
-  if (is_repeat) return;
-  Lanes<Tick> ticks = ticks_met(state, lanes);
-  for (const unsigned lane : each(lanes)) ticks[lane] = now;
-  for (const unsigned lane : each(lanes)) met[lane] = ticks;
-  block_->record.work += std::popcount(lanes);
+  Meetings& meetings = warps_[warp.index].meetings;
+  Lanes<Mask> met = meetings.last;
+  blend(met, masks, warp.converged);
+  Mask left_out = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) left_out |= meetings.last[lane] & ~met[lane];
+  if (left_out != 0 && !meetings.older) meetings.older = std::make_unique<Lanes<Lanes<Tick>>>();
+  for_each_meeting(meetings.older ? warp.converged : 0, masks, [&](Mask lanes) {
+    const Lanes<Tick> ticks = meetings.ticks(lanes);
+    for (const unsigned lane : each(lanes)) (*meetings.older)[lane] = ticks;
+    block_->record.work += std::popcount(lanes) * cost::signal;
+  });
+  Lanes<Tick> now;
+  now.fill(advance());
+  meetings.last = met;
+  blend(meetings.last_at, now, warp.converged);
 }
 
-void Ordering::converge(const Warp& warp, Mask lanes) {
+void Ordering::converge(const Warp& warp, const Lanes<Mask>& masks) {
   WarpState& state = warps_[warp.index];
-  if ((warp.alive & ~lanes) == 0) {
+  if ((warp.alive & ~(masks[first_lane(warp.converged)] & warp.converged)) == 0) {
     state.synced = advance();
+    if (has_finer_order_) state.meetings = {};
   } else {
-    meet_in_part(state, lanes);
+    meet_in_parts(warp, masks);
   }
   if (!block_->grid.program.observes && state.groups.empty()) return;
-  if (!state.groups.empty()) pool(warp.index, lanes);
-  const WordSet heard = heard_by(warp.index, lanes);
-  for (const unsigned lane : each(heard != 0 ? lanes : 0)) state.heard[lane] = heard;
+  for_each_meeting(warp.converged, masks, [&](Mask lanes) {
+    if (!state.groups.empty()) pool(warp.index, lanes);
+    const WordSet heard = heard_by(warp.index, lanes);
+    for (const unsigned lane : each(heard != 0 ? lanes : 0)) state.heard[lane] = heard;
+  });
 }
 
 void Ordering::arrive(const Warp& warp, std::uint32_t number) {

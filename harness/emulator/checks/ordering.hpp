@@ -59,7 +59,7 @@ class Ordering {
   void signal(const Access& access);
   void release_through(const Warp& warp, Mask lanes, Address word);
   void fence(const Warp& warp, Mask lanes, Fence fence);
-  void converge(const Warp& warp, Mask lanes);
+  void converge(const Warp& warp, const Lanes<Mask>& masks);
   /// For a barrier with a thread count.
   void arrive(const Warp& warp, std::uint32_t barrier);
   /// True if it orders the whole block.
@@ -87,12 +87,17 @@ class Ordering {
     Knowledge knowledge;
   };
 
-  /// Of parts of a warp.
+  /// Of parts of a warp. While each includes its lanes' last ones, those tell all.
   struct Meetings {
-    /// For each lane, the tick before which each other's accesses are ordered before it.
-    Lanes<Lanes<Tick>> ticks{};
-    /// The lanes that each met last.
+    /// The tick before which another lane's accesses are ordered before a lane.
+    Tick tick(unsigned lane, unsigned other) const {
+      return (last[lane] & bit(other)) != 0 ? last_at[lane] : older ? (*older)[lane][other] : 0;
+    }
+    Lanes<Tick> ticks(Mask lanes) const;
+
     Lanes<Mask> last{};
+    Lanes<Tick> last_at{};
+    std::unique_ptr<Lanes<Lanes<Tick>>> older;
   };
 
   struct WarpState {
@@ -100,7 +105,7 @@ class Ordering {
     /// The lanes that have learnt more than `common_`.
     std::vector<LaneGroup> groups;
     Lanes<WordSet> heard{};
-    std::unique_ptr<Meetings> meetings;
+    Meetings meetings;
     SignalLog log;
   };
 
@@ -120,8 +125,7 @@ class Ordering {
   Knowledge& pool(std::uint32_t warp, Mask lanes);
   /// All that is ordered before the lanes' next step.
   Clock past_of(const Warp& warp, Mask lanes);
-  static Lanes<Tick> ticks_met(const WarpState& state, Mask lanes);
-  void meet_in_part(WarpState& state, Mask lanes);
+  void meet_in_parts(const Warp& warp, const Lanes<Mask>& masks);
   void leave(Releases& releases, const Access& access, Mask lanes, const Clock& clock);
   void order_all();
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "harness/emulator/code.hpp"
 
@@ -32,13 +31,14 @@ class Record {
   bool is_idle() const { return (bits_ & 1) != 0; }
 
   /// From a record for a warp's first thread.
-  Record for_lane(unsigned lane) const {
-    return Record(bits_ + (std::uint64_t{lane} << thread_shift));
-  }
+  Record for_lane(unsigned lane) const { return Record(bits_ + (lane << thread_shift)); }
   Record spread_to(Distance spread) const {
     return Record((bits_ & ~std::uint64_t{6}) | static_cast<std::uint64_t>(spread) << 1);
   }
-  Record idle_if(bool is_idle) const { return Record(bits_ | (is_idle ? 1 : 0)); }
+  /// Takes 0 or 1.
+  Record idle_if(std::uint64_t is_idle) const { return Record(bits_ | is_idle); }
+  /// Not zero if they differ in more than being idle.
+  std::uint64_t difference(Record other) const { return (bits_ ^ other.bits_) >> 1; }
 
  private:
   static constexpr unsigned site_shift = 3;
@@ -70,23 +70,39 @@ struct View {
                                 : Distance::thread;
   }
 
-  /// Of the threads up to this far from `earlier`, all that came before it or with it are ordered
-  /// before this thread. Nothing if `earlier` itself may not be.
-  std::optional<Distance> reach(Record earlier, std::uint32_t thread) const {
-    if (earlier.epoch() - oldest < floor - oldest || earlier.is_empty()) return Distance::block;
-    const Distance apart = distance(earlier, thread);
-    if (apart <= Distance::warp && earlier.epoch() < synced) return Distance::warp;
-    return apart == Distance::thread ? std::optional(Distance::thread) : std::nullopt;
-  }
+  bool is_below_floor(Record earlier) const { return earlier.epoch() - oldest < floor - oldest; }
 
   bool precedes(Record earlier, std::uint32_t thread) const {
-    return reach(earlier, thread).has_value();
+    return settles(earlier.spread_to(Distance::thread), thread);
   }
 
-  /// Whether all of a history, by its first record, is ordered before the thread.
+  /// Whether all of a history, by its first record, is ordered before the thread. A second record
+  /// is never from after a barrier that its first is from before.
   bool settles(Record first, std::uint32_t thread) const {
-    const std::optional<Distance> covered = reach(first, thread);
-    return covered && first.spread() <= *covered;
+    if (first.is_empty()) return true;
+    if (is_below_floor(first)) return first.spread() != Distance::grid;
+    const std::uint32_t differs = first.thread() ^ thread;
+    if (differs >= warp_size || first.epoch() - start >= end - start) return false;
+    return first.epoch() < synced ? first.spread() <= Distance::warp
+                                  : differs == 0 && first.spread() == Distance::thread;
+  }
+
+  /// The same for a whole warp whose lanes have `places` histories each, side by side. It knows
+  /// only rows that are empty or that one such access left, and tests those with vector code.
+  template <std::uint32_t places>
+  bool settles_row(const Record* firsts, std::uint32_t first_thread) const {
+    const Record head = firsts[0];
+    if (!settles(head, first_thread)) return false;
+    std::uint64_t differences = 0;
+    if (head.is_empty()) {
+      for (unsigned i = 0; i < warp_size * places; ++i) differences |= firsts[i].difference(head);
+      return differences == 0;
+    }
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      for (unsigned i = 0; i < places; ++i)
+        differences |= firsts[lane * places + i].difference(head.for_lane(lane));
+    }
+    return differences == 0 && head.thread() % warp_size == 0;
   }
 };
 

@@ -10,6 +10,7 @@ namespace warpjudge::emulator {
 namespace {
 
 constexpr std::size_t max_noted_reads = 8192;
+constexpr std::uint32_t stretch_bytes = 128;
 
 /// A copy in flight that a lane's access meets, unless that is a store of the same bytes.
 std::optional<DueCopy> copy_due_at(const Access& access, unsigned lane) {
@@ -36,6 +37,20 @@ std::optional<DueCopy> copy_due_at(const Access& access, unsigned lane) {
 
 }  // namespace
 
+/// No offset has a bit that all lack, or lacks one that all have.
+SharedCheck::Span SharedCheck::Span::around(const Access& access) {
+  const std::uint32_t last = access.region->spec.bytes - 1;
+  if (access.lanes != all_lanes) return {0, last};
+  std::uint64_t all = ~std::uint64_t{0};
+  std::uint64_t any = 0;
+  for (const std::uint64_t offset : access.offsets) {
+    all &= offset;
+    any |= offset;
+  }
+  return {static_cast<std::uint32_t>(all),
+          std::min<std::uint32_t>(any + access.instruction.memory.bytes - 1, last)};
+}
+
 SharedCheck::Variable::Variable(const Region& region)
     : histories(region.spec.bytes), written(WrittenBytes::words_for(region.spec.bytes)) {}
 
@@ -50,7 +65,9 @@ void SharedCheck::begin_block() {
     Variable& variable = *variables_[region.id];
     variable.unwritten_bytes = region.spec.initialised ? 0 : region.spec.bytes;
     std::ranges::fill(variable.written, 0);
-    if (std::exchange(variable.words_in_flight, 0) != 0) std::ranges::fill(variable.copies, 0);
+    if (std::exchange(variable.words_in_flight, 0) == 0) continue;
+    std::ranges::fill(variable.copies, 0);
+    std::ranges::fill(variable.stretch_copies, 0);
   }
 }
 
@@ -58,6 +75,7 @@ void SharedCheck::order_all() {
   for (Variable* variable : variables_) {
     variable->used = 0;
     variable->noted.clear();
+    variable->read_span = variable->written_span = {};
   }
 }
 
@@ -81,7 +99,12 @@ void SharedCheck::record_noted(Variable& variable, std::uint64_t& work) {
   variable.noted.clear();
 }
 
-[[gnu::noinline]] void SharedCheck::check_copies(const Access& access, Variable& variable) {
+[[gnu::noinline]] void SharedCheck::check_copies(const Access& access, Variable& variable,
+                                                 Span span) {
+  std::uint32_t nearby = 0;
+  for (std::uint32_t i = span.low / stretch_bytes; i <= span.high / stretch_bytes; ++i)
+    nearby |= variable.stretch_copies[i];
+  if (nearby == 0) return;
   const std::uint32_t words = words_in(access.instruction.memory.bytes);
   access.warp.block->record.work += cost::access;
   for (const unsigned lane : each(access.lanes)) {
@@ -98,23 +121,42 @@ void SharedCheck::record_noted(Variable& variable, std::uint64_t& work) {
 
 void SharedCheck::count_copies(const Access& access, Variable& variable, int change) {
   const std::uint32_t words = words_in(access.instruction.memory.bytes);
-  variable.copies.resize(words_in(access.region->spec.bytes));
   for (const unsigned lane : each(access.lanes)) {
     std::uint16_t* const counts = &variable.copies[access.offsets[lane] / word_bytes];
     for (std::uint32_t word = 0; word < words; ++word) counts[word] += change;
-    variable.words_in_flight += change * words;
+    variable.stretch_copies[access.offsets[lane] / stretch_bytes] += change;
   }
+  variable.words_in_flight += change * words * std::popcount(access.lanes);
 }
 
 void SharedCheck::start_copy(const Access& access) {
   Variable& variable = *variables_[access.region->id];
   std::uint64_t& work = access.warp.block->record.work;
-  if (variable.words_in_flight != 0) check_copies(access, variable);
+  if (variable.copies.empty()) {
+    variable.copies.resize(words_in(access.region->spec.bytes));
+    variable.stretch_copies.resize(divide_up(access.region->spec.bytes, stretch_bytes));
+    variable.read_span = variable.written_span = {0, ~0U};
+  }
+  const Span span = Span::around(access);
+  if (variable.words_in_flight != 0) check_copies(access, variable, span);
   count_copies(access, variable, 1);
-  record_noted(variable, work);
+  if (span.meets(variable.read_span)) record_noted(variable, work);
   work += cost::checked_words(access.lanes, words_in(access.instruction.memory.bytes));
   ConflictCheck(access, variable.histories, ordering_, reporter_, false)
       .compare(access.lanes, variable.used);
+}
+
+[[gnu::noinline]] bool SharedCheck::watch_copies(const Access& access, Variable& variable) {
+  const MemoryUse& use = access.instruction.memory;
+  const Span span = Span::around(access);
+  (is_write(use.role) ? variable.written_span : variable.read_span).add(span);
+  ++access.warp.block->record.work;
+  if (use.is_async) {
+    count_copies(access, variable, -1);
+  } else if (variable.words_in_flight != 0) {
+    check_copies(access, variable, span);
+  }
+  return span.meets(variable.written_span);
 }
 
 [[gnu::noinline]] void SharedCheck::track_written(const Access& access, Variable& variable) {
@@ -137,11 +179,9 @@ void SharedCheck::start_copy(const Access& access) {
 void SharedCheck::access(const Access& access) {
   const MemoryUse& use = access.instruction.memory;
   Variable& variable = *variables_[access.region->id];
-  if (variable.words_in_flight != 0) {
-    use.is_async ? count_copies(access, variable, -1) : check_copies(access, variable);
-  }
+  const bool may_meet_writes = variable.copies.empty() || watch_copies(access, variable);
   if (variable.unwritten_bytes != 0) track_written(access, variable);
-  if (use.manner != Manner::read || (variable.used & rivals_of_read_) != 0 ||
+  if (use.manner != Manner::read || (may_meet_writes && (variable.used & rivals_of_read_) != 0) ||
       variable.noted.size() == max_noted_reads)
     return check_histories(access, variable);
   variable.noted.emplace_back(access, ordering_);

@@ -32,6 +32,16 @@ class SharedCheck {
     const MemoryUse* use;
   };
 
+  /// Offsets between which some accesses lie, both included.
+  struct Span {
+    static Span around(const Access& access);
+    bool meets(Span other) const { return low <= other.high && other.low <= high; }
+    void add(Span other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
+
+    std::uint32_t low = ~0U;
+    std::uint32_t high = 0;
+  };
+
   struct Variable {
     explicit Variable(const Region& region);
 
@@ -40,13 +50,20 @@ class SharedCheck {
     Mask used = 0;
     std::uint32_t words_in_flight = 0;
     std::vector<NotedRead> noted;
+    /// Since the last barrier. They are kept only once a copy has come to the variable, and then
+    /// tell one stage of a pipeline from another.
+    Span read_span;
+    Span written_span;
     Histories histories;
     std::vector<std::uint64_t> written;
-    /// For each word, how many copies are on their way to it.
+    /// For each word, and each stretch of words, how many copies are on their way to it.
     std::vector<std::uint16_t> copies;
+    std::vector<std::uint32_t> stretch_copies;
   };
 
-  void check_copies(const Access& access, Variable& variable);
+  void check_copies(const Access& access, Variable& variable, Span span);
+  /// For a variable that copies come to. False if the access is clear of all recent writes.
+  bool watch_copies(const Access& access, Variable& variable);
   void count_copies(const Access& access, Variable& variable, int change);
   void track_written(const Access& access, Variable& variable);
   void record_noted(Variable& variable, std::uint64_t& work);

@@ -52,9 +52,21 @@ void track_stack(const Access& access, Reporter& reporter) {
   static constexpr std::array<std::uint8_t, bytes> written{};
   std::uint8_t* const flags = access.warp.stack_unwritten.data();
   if (is_write(access.instruction.memory.role)) {
-    for (const unsigned lane : each(access.lanes))
-      std::memcpy(flags + access.offsets[lane], written.data(), bytes);
+    const Mask lanes = access.lanes;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      if (lanes == all_lanes || (lanes & bit(lane)) != 0)
+        std::memcpy(flags + access.offsets[lane], written.data(), bytes);
+    }
     return;
+  }
+  if (bytes == word_bytes && access.lanes == all_lanes) {
+    std::uint32_t any = 0;
+    for (const std::uint64_t offset : access.offsets) {
+      std::uint32_t word = 0;
+      std::memcpy(&word, flags + offset, sizeof word);
+      any |= word;
+    }
+    if (any == 0) return;
   }
   for (const unsigned lane : each(access.lanes)) {
     const std::uint8_t* const own = flags + access.offsets[lane];

@@ -27,13 +27,6 @@ void park(Warp& warp, const Group& parked) {
   warp.groups.push_back(parked);
 }
 
-Mask lanes_naming(const Lanes<Mask>& members, Mask named) {
-  Mask alike = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane)
-    alike |= members[lane] == named ? lane_bits<Mask>[lane] : 0;
-  return alike;
-}
-
 class Turn {
  public:
   explicit Turn(Warp& warp)
@@ -137,8 +130,8 @@ class Turn {
       case Control::converge:
         if (block_.observer != nullptr) block_.observer->approach(warp_, instruction, chosen);
         if (chosen == warp_.alive) {
-          warp_.converged = chosen;
-          announce_meetings(warp_.at<Mask>(instruction.operands[Instruction::members_operand]));
+          announce_convergence(chosen,
+                               warp_.at<Mask>(instruction.operands[Instruction::members_operand]));
           instruction.run(instruction, warp_, chosen);
           return go_to(pc_ + 1);
         }
@@ -192,14 +185,9 @@ class Turn {
     return true;
   }
 
-  /// Of the converged lanes, each has met only those that pass the same mask.
-  void announce_meetings(const Lanes<Mask>& members) {
-    for (Mask rest = block_.observer != nullptr ? warp_.converged : 0; rest != 0;) {
-      const Mask named = members[first_lane(rest)];
-      const Mask met = named == all_lanes ? rest : lanes_naming(members, named) & rest;
-      block_.observer->converge(warp_, met);
-      rest &= ~met;
-    }
+  void announce_convergence(Mask lanes, const Lanes<Mask>& members) {
+    warp_.converged = lanes;
+    if (block_.observer != nullptr) block_.observer->converge(warp_, members);
   }
 
   /// Of the lanes that wait within the warp, those whose partners all wait with the same mask.
@@ -228,8 +216,7 @@ class Turn {
     Lanes<Mask> members{};
     const Mask ready = ready_lanes(members);
     if (ready == 0) return false;
-    warp_.converged = ready;
-    announce_meetings(members);
+    announce_convergence(ready, members);
     for (std::size_t i = 0, count = groups.size(); i < count; ++i) {
       const Group met{groups[i].pc, groups[i].lanes & ready};
       if (met.lanes == 0) continue;

@@ -49,6 +49,14 @@ inline constexpr Lanes<Word> lane_bits = [] {
   return bits;
 }();
 
+/// The lanes whose mask is this one.
+inline Mask lanes_naming(const Lanes<Mask>& masks, Mask named) {
+  Mask alike = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    alike |= masks[lane] == named ? lane_bits<Mask>[lane] : 0;
+  return alike;
+}
+
 /// Eight lanes' words. GCC moves arrays 16 bytes at a time even for AVX2, and a 32-byte load must
 /// then wait for two such stores to reach the cache; so whole registers are moved as these.
 typedef std::uint32_t Octet __attribute__((vector_size(32), aligned(1), may_alias));

@@ -81,8 +81,8 @@ class Observer {
   /// A warp has come to a barrier that has a thread count.
   virtual void arrive(const Warp& /*warp*/, std::uint32_t /*barrier*/) {}
   virtual void barrier(Block& /*block*/, const BarrierEvent& /*event*/) {}
-  /// These lanes met at __syncwarp, a shuffle or the like.
-  virtual void converge(const Warp& /*warp*/, Mask /*lanes*/) {}
+  /// Each of Warp::converged met the lanes of its mask, at __syncwarp, a shuffle or the like.
+  virtual void converge(const Warp& /*warp*/, const Lanes<Mask>& /*masks*/) {}
   /// These lanes have come to a Control::converge, and may have to wait there for others.
   virtual void approach(const Warp& /*warp*/, const Instruction& /*instruction*/, Mask /*lanes*/) {}
   /// A lane shuffles a value from another that takes no part.
