@@ -103,10 +103,12 @@ class Remedy {
     // As in `s[t] += s[t + 1]`, the read may be of another element.
     const ptx::Operand& address = *ptx::address_of(*store_);
     const std::vector<ptx::Operand> arrays = arrays_under(*flow_, address);
+    const ptx::Slice index = flow_->slice(address);
     return std::ranges::none_of(
         flow_->slice(store_->operands[1]).statements, [&](const auto* load) {
           if (load->place != other_.site.place || !ptx::is_load(*load) ||
-              ptx::is_same(*ptx::address_of(*load), address))
+              ptx::is_same(*ptx::address_of(*load), address) ||
+              std::ranges::count(index.statements, load) > 0)
             return false;
           const std::vector<ptx::Operand> read = arrays_under(*flow_, *ptx::address_of(*load));
           return std::ranges::find_first_of(arrays, read, ptx::is_same) != arrays.end();

@@ -172,8 +172,9 @@ TEST(MissingAtomic, IsNamedThoughEveryLaneStoresTheSameValue) {
       "__global__ void k(const int* in, int* out, int n, int key) {"
       "  const int i = blockIdx.x * 256 + threadIdx.x; if (i < n && in[i] == key) out[0]++; }",
       {.problem = "count", .device = {.kind = DeviceOptions::Kind::emulator}, .seed = 1});
-  ASSERT_TRUE(testing::has_verdict(report, wrong_answer));
-  EXPECT_TRUE(contains(explanation(report), "use an atomic")) << report.summary;
+  ASSERT_TRUE(testing::has_verdict(report, Verdict::data_race));
+  EXPECT_TRUE(contains(testing::finding_of(report, "warp_conflict")->hint, "use an atomic"))
+      << report.summary;
 }
 
 class LikelyCause : public testing::OnEachDevice {};
