@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -58,8 +59,12 @@ struct Launch {
 
 /// A stretch of one buffer or variable that one line of a kernel used in one way.
 struct Touch {
-  /// An update is an atomic access of the whole device's scope, which races with no other.
-  enum class Kind : std::uint8_t { read, write, update };
+  /// An update is an atomic write of the whole device's scope, and a sample is such a read. These
+  /// do not race with each other.
+  enum class Kind : std::uint8_t { read, write, update, sample };
+
+  bool is_write() const { return kind == Kind::write || kind == Kind::update; }
+  bool is_atomic() const { return kind == Kind::update || kind == Kind::sample; }
 
   Address start = 0;
   std::uint64_t bytes = 0;
@@ -68,7 +73,23 @@ struct Touch {
   const Place* place = nullptr;
 };
 
-/// Where kernels run: a GPU or the emulator. All work happens in the order it was asked for.
+/// Where a piece of work stands among a run's streams, which are numbered from 0.
+struct Position {
+  std::uint32_t stream = 0;
+  /// For each stream, how many of its pieces of work end no later than this one. Empty for work
+  /// that comes after all earlier work and before all later work.
+  std::vector<std::uint64_t> counts;
+
+  /// Whether work here must wait for work that was asked for earlier.
+  bool follows(const Position& earlier) const {
+    return counts.empty() || earlier.counts.empty() ||
+           (earlier.stream < counts.size() &&
+            counts[earlier.stream] >= earlier.counts[earlier.stream]);
+  }
+};
+
+/// Where kernels run: a GPU or the emulator. All work happens in the order it was asked for, except
+/// that a GPU overlaps timed work whose positions allow it.
 ///
 /// What a kernel does wrong becomes a finding. After a fault (a finding that stops the kernel) the
 /// device ignores further work and synchronize() stays false. Callers pass only ranges that lie
@@ -129,6 +150,11 @@ class Device {
   virtual void begin_timing() = 0;
   /// Microseconds.
   virtual double end_timing() = 0;
+  /// Between them: the position of all work from now on.
+  virtual void move_to(const Position& /*position*/) {}
+  /// Outside those two calls: carries out one launch, or one call's copies or fills, in full. Gives
+  /// the microseconds that the device spent on it, which the emulator estimates.
+  virtual double time_of(const std::function<void()>& request) = 0;
 
   /// True once the emulator has used up its time, and only samples the rest of the run. Nothing
   /// that it gives is then meaningful, but for its findings. See WorkMeter.

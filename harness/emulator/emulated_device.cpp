@@ -102,11 +102,13 @@ std::byte* EmulatedDevice::begin_write(Address to, std::uint64_t bytes) {
 
 void EmulatedDevice::write(Address to, std::span<const std::byte> bytes) {
   if (estimator()) estimator_->transfer(bytes.size(), false);
+  stopwatch_.transfer(bytes.size());
   if (std::byte* data = begin_write(to, bytes.size())) std::ranges::copy(bytes, data);
 }
 
 void EmulatedDevice::read(Address from, std::span<std::byte> bytes) {
   if (estimator()) estimator_->transfer(bytes.size(), true);
+  stopwatch_.transfer(bytes.size());
   charge(cost::request + bytes.size() / cost::cold_bytes_per_unit);
   const std::byte* const data = range(from, bytes.size());
   if (!bytes.empty()) runner_.before_read(from, bytes.size());
@@ -129,6 +131,7 @@ bool EmulatedDevice::is_blank(Address buffer) {
 }
 
 void EmulatedDevice::copy(Address to, Address from, std::uint64_t bytes) {
+  stopwatch_.move(bytes, bytes);
   if (estimator()) bytes = estimator_->copy(to, from, bytes);
   const std::byte* const source = range(from, bytes);
   if (bytes != 0) runner_.before_read(from, bytes);
@@ -136,6 +139,7 @@ void EmulatedDevice::copy(Address to, Address from, std::uint64_t bytes) {
 }
 
 void EmulatedDevice::fill(Address to, std::uint8_t value, std::uint64_t bytes) {
+  stopwatch_.move(0, bytes);
   if (estimator()) bytes = estimator_->fill(to, bytes);
   if (std::byte* data = begin_write(to, bytes)) std::memset(data, value, bytes);
 }
@@ -198,6 +202,7 @@ void EmulatedDevice::launch(const Launch& launch) {
   const std::uint64_t footprint = is_forecasting() ? 0 : Block::footprint(grid);
   if (!charge(cost::launch + footprint / cost::cold_bytes_per_unit)) return;
   try {
+    if (stopwatch_.is_running() && !estimator()) return run_on_stopwatch(grid, launch);
     run_launch(grid, launch);
   } catch (const std::bad_alloc&) {
     absorb({.fault = Finding{.verdict = estimator_ ? Verdict::unsupported : Verdict::memory_limit,

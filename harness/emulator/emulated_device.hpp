@@ -10,6 +10,7 @@
 #include "harness/emulator/grid_runner.hpp"
 #include "harness/emulator/loaded_module.hpp"
 #include "harness/emulator/read_history.hpp"
+#include "harness/emulator/stopwatch.hpp"
 
 namespace warpjudge::emulator {
 
@@ -48,6 +49,7 @@ class EmulatedDevice final : public Device {
 
   void begin_timing() override;
   double end_timing() override;
+  double time_of(const std::function<void()>& request) override;
   bool is_forecasting() const override;
 
   std::vector<Finding> take_findings() override { return std::exchange(findings_, {}); }
@@ -80,6 +82,9 @@ class EmulatedDevice final : public Device {
   /// `interrupted` is this launch's record, if it was begun in full.
   BlockRecord run_sample(Grid& grid, const Launch& launch, const BlockRecord* interrupted);
   bool begin_forecast();
+  /// As run_launch, and gives the stopwatch its time.
+  void run_on_stopwatch(Grid& grid, const Launch& launch);
+  KernelResources resources_of(const Launch& launch);
   /// Null while every block is run.
   Estimator* estimator();
 
@@ -103,6 +108,7 @@ class EmulatedDevice final : public Device {
 
   /// Only between begin_timing and end_timing, and in a forecast.
   std::unique_ptr<Estimator> estimator_;
+  Stopwatch stopwatch_{profile_};
 };
 
 }  // namespace warpjudge::emulator

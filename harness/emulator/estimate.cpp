@@ -1,5 +1,5 @@
-// The emulator while it only samples launches: between begin_timing and end_timing, and in a
-// forecast. performance/ has the estimate itself.
+// The emulator while it samples launches: between begin_timing and end_timing, for time_of, and in
+// a forecast. performance/ has the estimate itself.
 
 #include <algorithm>
 
@@ -26,6 +26,28 @@ double EmulatedDevice::end_timing() {
   return estimator->microseconds();
 }
 
+double EmulatedDevice::time_of(const std::function<void()>& request) {
+  stopwatch_.start();
+  request();
+  return stopwatch_.stop();
+}
+
+void EmulatedDevice::run_on_stopwatch(Grid& grid, const Launch& launch) {
+  Grid sampled(grid.program, memory_, launch);
+  sampled.start_time = grid.start_time;
+  sampled.multiprocessors = grid.multiprocessors;
+  stopwatch_.begin_launch(sampled, resources_of(launch));
+  const std::uint64_t before = work_;
+  run_launch(grid, launch);
+  stopwatch_.end_launch(sampled, work_ - before);
+}
+
+KernelResources EmulatedDevice::resources_of(const Launch& launch) {
+  const std::vector<KernelResources>& kernels = module_at(launch.module).resources;
+  const auto found = std::ranges::find(kernels, launch.kernel, &KernelResources::name);
+  return found == kernels.end() ? KernelResources{} : *found;
+}
+
 bool EmulatedDevice::is_forecasting() const {
   return options_.meter != nullptr && options_.meter->is_forecasting;
 }
@@ -44,9 +66,7 @@ BlockRecord EmulatedDevice::run_sample(Grid& grid, const Launch& launch,
                                        const BlockRecord* interrupted) {
   grid.survives_strays = false;
   grid.output_room = SIZE_MAX;
-  const std::vector<KernelResources>& kernels = module_at(launch.module).resources;
-  const auto found = std::ranges::find(kernels, launch.kernel, &KernelResources::name);
-  const KernelResources kernel = found == kernels.end() ? KernelResources{} : *found;
+  const KernelResources kernel = resources_of(launch);
   if (!is_forecasting()) return estimator()->launch(grid, kernel, work_left());
 
   BlockRecord record = estimator()->forecast(grid, kernel, work_left(), interrupted);

@@ -12,7 +12,7 @@ namespace warpjudge {
 
 using namespace emulator;
 
-class HostThread::Implementation {
+class HostThread::Implementation final : public Observer {
  public:
   Implementation(const ptx::Module& source, HostEnvironment& environment, WorkMeter& meter)
       : environment(environment),
@@ -25,6 +25,13 @@ class HostThread::Implementation {
     std::uint64_t bytes = limits::host_memory_bytes;
     for (const ptx::Variable& variable : source.variables) bytes += variable.bytes;
     return std::min(bytes, 64 * limits::host_memory_bytes);
+  }
+
+  void access(const Access& access) override {
+    if (access.region->space != Space::global) return;
+    const MemoryUse& use = access.instruction.memory;
+    environment.use(access.region->address + access.offsets[0], use.bytes, is_write(use.role),
+                    place_of(access.warp, 0, access.instruction));
   }
 
   std::optional<Finding> run_to_end(Block& block) {
@@ -61,7 +68,7 @@ std::optional<Finding> HostThread::run(const std::string& function,
   Grid grid(program, self.memory, {});
   grid.start_time = self.meter.used;
   grid.host = &self.environment;
-  Block block(grid, nullptr);
+  Block block(grid, self.environment.watches_memory() ? &self : nullptr);
   block.start(0);
   Warp& warp = block.warps.front();
   const std::vector<Field>& parameters = program.root().parameters;

@@ -40,6 +40,11 @@ class HostEnvironment {
   virtual bool print(std::string_view text) = 0;
   /// Host code reads an address that is not host memory. True if `bytes` was filled all the same.
   virtual bool read_foreign(Address address, std::span<std::byte> bytes) = 0;
+  /// Whether `use` is to be called, which slows host code down.
+  virtual bool watches_memory() const { return false; }
+  /// Host code is about to load from or store to its heap or a variable.
+  virtual void use(Address /*address*/, std::uint64_t /*bytes*/, bool /*is_write*/,
+                   const Place& /*place*/) {}
   /// The name of the device buffer that holds the address, for a message; else empty.
   virtual std::string device_buffer_at(Address address) = 0;
 };

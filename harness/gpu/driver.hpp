@@ -50,6 +50,9 @@ struct Driver {
   WARPJUDGE_IMPORT(cuModuleGetGlobal);
   WARPJUDGE_IMPORT(cuFuncSetAttribute);
   WARPJUDGE_IMPORT(cuLaunchKernel);
+  WARPJUDGE_IMPORT(cuStreamCreate);
+  WARPJUDGE_IMPORT(cuStreamDestroy);
+  WARPJUDGE_IMPORT(cuStreamWaitEvent);
   WARPJUDGE_IMPORT(cuStreamQuery);
   WARPJUDGE_IMPORT(cuStreamSynchronize);
   WARPJUDGE_IMPORT(cuEventCreate);
@@ -93,6 +96,7 @@ class Owner {
 };
 
 using OwnedEvent = Owner<CUevent, &Driver::cuEventDestroy>;
+using OwnedStream = Owner<CUstream, &Driver::cuStreamDestroy>;
 using OwnedModule = Owner<CUmodule, &Driver::cuModuleUnload>;
 using OwnedMemory = Owner<CUdeviceptr, &Driver::cuMemFree>;
 using OwnedHostMemory = Owner<void*, &Driver::cuMemFreeHost>;

@@ -138,21 +138,27 @@ class GpuDevice final : public Device {
   }
 
   void write(Address to, std::span<const std::byte> bytes) override {
-    transfer([&] { return driver().cuMemcpyHtoDAsync(to, bytes.data(), bytes.size(), nullptr); },
-             false);
+    transfer(
+        [&](CUstream stream) {
+          return driver().cuMemcpyHtoDAsync(to, bytes.data(), bytes.size(), stream);
+        },
+        false);
   }
 
   void read(Address from, std::span<std::byte> bytes) override {
-    transfer([&] { return driver().cuMemcpyDtoHAsync(bytes.data(), from, bytes.size(), nullptr); },
-             true);
+    transfer(
+        [&](CUstream stream) {
+          return driver().cuMemcpyDtoHAsync(bytes.data(), from, bytes.size(), stream);
+        },
+        true);
   }
 
   void copy(Address to, Address from, std::uint64_t bytes) override {
-    submit([=] { return driver().cuMemcpyDtoDAsync(to, from, bytes, nullptr); });
+    submit([=](CUstream stream) { return driver().cuMemcpyDtoDAsync(to, from, bytes, stream); });
   }
 
   void fill(Address to, std::uint8_t value, std::uint64_t bytes) override {
-    submit([=] { return driver().cuMemsetD8Async(to, value, bytes, nullptr); });
+    submit([=](CUstream stream) { return driver().cuMemsetD8Async(to, value, bytes, stream); });
   }
 
   ModuleId load(const Image& image) override {
@@ -174,20 +180,20 @@ class GpuDevice final : public Device {
     if (!enter()) return;
     CUfunction kernel = nullptr;
     note(modules_.at(launch.module).find(launch.kernel, launch.shared_bytes, kernel));
-    submit([kernel, launch] {
+    submit([kernel, launch](CUstream stream) {
       std::size_t size = launch.parameters.size();
       std::array<void*, 5> extra{CU_LAUNCH_PARAM_BUFFER_POINTER,
                                  const_cast<std::byte*>(launch.parameters.data()),
                                  CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
       return driver().cuLaunchKernel(
           kernel, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y,
-          launch.block.z, launch.shared_bytes, nullptr, nullptr, size > 0 ? extra.data() : nullptr);
+          launch.block.z, launch.shared_bytes, stream, nullptr, size > 0 ? extra.data() : nullptr);
     });
     if (!has_faulted_ && (kernel_seconds_left_ || (may_print_ && !is_timing_))) await_kernel();
   }
 
   bool synchronize() override {
-    // Work stays in order, so timed host code cannot tell whether it has waited until it reads.
+    // Positions keep what it has waited for, so timed host code cannot tell until it reads.
     if (!is_timing_) drain();
     return !has_faulted_;
   }
@@ -210,6 +216,18 @@ class GpuDevice final : public Device {
                                       "include the host's launch latency"});
     }
     return timer_->microseconds();
+  }
+
+  void move_to(const Position& position) override {
+    if (is_timing_) timer_->move_to(position);
+  }
+
+  double time_of(const std::function<void()>& request) override {
+    if (enter() && !timer_) prepare_timer();
+    clocked_us_ = 0;
+    request();
+    settle_clock();
+    return std::exchange(clocked_us_, std::nullopt).value_or(0);
   }
 
   std::vector<Finding> take_findings() override {
@@ -250,12 +268,26 @@ class GpuDevice final : public Device {
   }
 
   void submit(Operation operation) {
-    if (enter()) note(is_timing_ ? timer_->enqueue(std::move(operation)) : operation());
+    if (enter()) note(is_timing_ ? timer_->enqueue(std::move(operation)) : run(operation, false));
+  }
+
+  /// Outside a timed run. `may_wait` is for work that can make the host wait.
+  CUresult run(const Operation& operation, bool may_wait) {
+    if (!clocked_us_) return operation(nullptr);
+    settle_clock();
+    is_on_clock_ = true;
+    return timer_->clock(operation, may_wait);
+  }
+
+  void settle_clock() {
+    if (!std::exchange(is_on_clock_, false) || !enter()) return;
+    note(driver().cuStreamSynchronize(nullptr));
+    if (clocked_us_ && !has_faulted_) note(timer_->add_clocked(*clocked_us_));
   }
 
   void transfer(const Operation& operation, bool to_host) {
     if (!enter()) return;
-    note(is_timing_ ? timer_->transfer(operation, to_host) : operation());
+    note(is_timing_ ? timer_->transfer(operation, to_host) : run(operation, true));
     note(driver().cuStreamSynchronize(nullptr));
   }
 
@@ -320,6 +352,10 @@ class GpuDevice final : public Device {
   std::vector<Finding> findings_;
   bool survives_strays_ = false;
   bool is_timing_ = false;
+  /// Only within time_of.
+  std::optional<double> clocked_us_;
+  /// The timer has work whose time is not in that yet.
+  bool is_on_clock_ = false;
   bool has_faulted_ = false;
   std::optional<double> kernel_seconds_left_;
   bool is_stuck_ = false;

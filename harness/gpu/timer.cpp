@@ -62,6 +62,7 @@ Timer::Timer(const Card& card, const std::string& kernels, bool use_gate)
 
 CUresult Timer::begin() {
   collected_.clear();
+  position_ = {};
   cache_is_cold_ = false;
   microseconds_ = 0;
   host_counts_since_.reset();
@@ -71,52 +72,61 @@ CUresult Timer::begin() {
 }
 
 CUresult Timer::enqueue(Operation operation) {
-  collected_.push_back(std::move(operation));
+  collected_.push_back({std::move(operation), position_});
   return collected_.size() < max_segment_operations ? CUDA_SUCCESS : flush();
 }
 
 CUresult Timer::transfer(const Operation& operation, bool to_host) {
   if (const CUresult status = flush()) return status;
-  const CUresult status = run_segment({operation}, false);
+  const CUresult status = run_segment(std::array{Task{operation}}, false);
   if (to_host) host_counts_since_ = Clock::now();
   return status;
 }
 
 CUresult Timer::flush() {
   if (collected_.empty()) return CUDA_SUCCESS;
+  if (const CUresult status = queues_.prepare(collected_)) return status;
   return run_segment(std::exchange(collected_, {}), is_gated());
 }
 
-CUresult Timer::run_segment(const std::vector<Operation>& operations, bool gated) {
-  if (host_counts_since_) microseconds_ += 1e6 * seconds_since(*host_counts_since_);
-  CUresult status = CUDA_SUCCESS;
-  const auto then = [&](const Operation& step) {
-    if (status == CUDA_SUCCESS) status = step();
-  };
+CUresult Timer::clock(const Operation& operation, bool may_wait) {
+  return hand_over(std::array{Task{operation}}, is_gated() && !may_wait, 0);
+}
 
-  const bool is_first = !std::exchange(cache_is_cold_, true);
-  if (is_first) {
-    then([&] { return launch(sweep_, sweep_blocks_, 256, sweep_lines_.get(), sweep_count_); });
-  }
+CUresult Timer::add_clocked(double& microseconds) const {
+  float milliseconds = 0;
+  const CUresult status = driver().event_elapsed_time(&milliseconds, start_.get(), end_.get());
+  microseconds += 1e3 * milliseconds;
+  return status;
+}
+
+CUresult Timer::hand_over(std::span<const Task> tasks, bool gated, double shut_seconds) {
   const Clock::time_point closed = Clock::now();
   const auto patience_ns = static_cast<std::uint64_t>(gate_patience_seconds * 1e9);
-  if (gated) then([&] { return launch(gate_, 1, 1, opened_on_device_, ++ticket_, patience_ns); });
-  then([&] { return driver().cuEventRecord(start_.get(), nullptr); });
-  for (const Operation& operation : operations) then(operation);
-  then([&] { return driver().cuEventRecord(end_.get(), nullptr); });
-  if (gated) {
-    while (is_first && seconds_since(closed) < settling_seconds) continue;
-    *static_cast<volatile unsigned*>(opened_.get()) = ticket_;
-    stalls_in_a_row_ = seconds_since(closed) < gate_patience_seconds ? 0 : stalls_in_a_row_ + 1;
-    if (stalls_in_a_row_ == max_stalls_in_a_row) opened_on_device_ = 0;
-  }
-  const Clock::time_point opened = Clock::now();
-  float milliseconds = 0;
-  then([&] { return driver().cuStreamSynchronize(nullptr); });
-  const double waited_us = gated ? 1e6 * seconds_since(opened) : 0;
-  then([&] { return driver().event_elapsed_time(&milliseconds, start_.get(), end_.get()); });
+  CUresult status =
+      gated ? launch(gate_, 1, 1, opened_on_device_, ++ticket_, patience_ns) : CUDA_SUCCESS;
+  if (status == CUDA_SUCCESS) status = queues_.run(tasks, start_.get(), end_.get());
+  if (!gated) return status;
+  while (seconds_since(closed) < shut_seconds) continue;
+  *static_cast<volatile unsigned*>(opened_.get()) = ticket_;
+  stalls_in_a_row_ = seconds_since(closed) < gate_patience_seconds ? 0 : stalls_in_a_row_ + 1;
+  if (stalls_in_a_row_ == max_stalls_in_a_row) opened_on_device_ = 0;
+  return status;
+}
 
-  microseconds_ += std::max(1e3 * milliseconds, waited_us - wake_up_us);
+CUresult Timer::run_segment(std::span<const Task> tasks, bool gated) {
+  if (host_counts_since_) microseconds_ += 1e6 * seconds_since(*host_counts_since_);
+  const bool is_first = !std::exchange(cache_is_cold_, true);
+  CUresult status = CUDA_SUCCESS;
+  if (is_first) status = launch(sweep_, sweep_blocks_, 256, sweep_lines_.get(), sweep_count_);
+  if (status == CUDA_SUCCESS) status = hand_over(tasks, gated, is_first ? settling_seconds : 0);
+  const Clock::time_point opened = Clock::now();
+  if (status == CUDA_SUCCESS) status = driver().cuStreamSynchronize(nullptr);
+  const double waited_us = gated ? 1e6 * seconds_since(opened) : 0;
+  double between_events = 0;
+  if (status == CUDA_SUCCESS) status = add_clocked(between_events);
+
+  microseconds_ += std::max(between_events, waited_us - wake_up_us);
   if (host_counts_since_) host_counts_since_ = Clock::now();
   return status;
 }

@@ -1,18 +1,14 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/base/system/clock.hpp"
 #include "harness/device/card.hpp"
-#include "harness/gpu/driver.hpp"
+#include "harness/gpu/queues.hpp"
 
 namespace warpjudge::gpu {
-
-/// Hands one piece of work to the driver.
-using Operation = std::function<CUresult()>;
 
 /// The cubin or PTX of kernels/timing.cu.
 std::string compile_timing_kernels(const Card& card);
@@ -22,13 +18,16 @@ std::string compile_timing_kernels(const Card& card);
 /// Between plain events, the time that the host takes to launch is counted too, and doubles a short
 /// kernel's. So work is collected, handed over behind a gate that holds the stream, and released at
 /// once. Nothing that waits may go behind the gate, so a copy to or from the host ends a segment,
-/// and the run's time is the sum of its segments.
+/// and the run's time is the sum of its segments. Within one, work overlaps where its positions
+/// allow, and all of it lies between the segment's two events.
 class Timer {
  public:
   Timer(const Card& card, const std::string& kernels, bool use_gate);
 
   /// Starts a run, from a cold L2.
   CUresult begin();
+  /// The position of the work that is enqueued from now on.
+  void move_to(const Position& position) { position_ = position; }
   /// Work that never makes the host wait.
   CUresult enqueue(Operation operation);
   /// Work that may. Once host code has read device data it could be computing the answer, so from
@@ -37,11 +36,18 @@ class Timer {
   /// Runs what has been collected.
   CUresult flush();
 
+  /// Outside a run: hands over one piece of work between the two events, and does not wait for it.
+  CUresult clock(const Operation& operation, bool may_wait);
+  /// Adds the time between the events, once that work has ended.
+  CUresult add_clocked(double& microseconds) const;
+
   double microseconds() const { return microseconds_; }
   bool is_gated() const { return opened_on_device_ != 0; }
 
  private:
-  CUresult run_segment(const std::vector<Operation>& operations, bool gated);
+  /// The gate, if it is used, stays shut for at least `shut_seconds`.
+  CUresult hand_over(std::span<const Task> tasks, bool gated, double shut_seconds);
+  CUresult run_segment(std::span<const Task> tasks, bool gated);
 
   OwnedModule module_;
   CUfunction sweep_ = nullptr;
@@ -55,8 +61,10 @@ class Timer {
   int stalls_in_a_row_ = 0;
   OwnedEvent start_;
   OwnedEvent end_;
+  Queues queues_;
 
-  std::vector<Operation> collected_;
+  Position position_;
+  std::vector<Task> collected_;
   bool cache_is_cold_ = false;
   double microseconds_ = 0;
   std::optional<Clock::time_point> host_counts_since_;

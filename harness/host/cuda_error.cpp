@@ -24,6 +24,7 @@ constexpr Row errors[] = {
     {CudaError::invalid_device, "cudaErrorInvalidDevice", "invalid device ordinal"},
     {CudaError::invalid_resource_handle, "cudaErrorInvalidResourceHandle",
      "invalid resource handle"},
+    {CudaError::not_ready, "cudaErrorNotReady", "device not ready"},
     {CudaError::launch_out_of_resources, "cudaErrorLaunchOutOfResources",
      "too many resources requested for launch"},
 };

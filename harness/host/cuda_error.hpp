@@ -21,6 +21,7 @@ enum class CudaError : std::uint16_t {
   invalid_device_function = 98,
   invalid_device = 101,
   invalid_resource_handle = 400,
+  not_ready = 600,
   launch_out_of_resources = 701,
 };
 

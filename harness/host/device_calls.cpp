@@ -9,7 +9,7 @@ namespace warpjudge {
 namespace {
 
 CudaError synchronize(HostCode& host) {
-  host.runtime().synchronize();
+  host.runtime().await(host.streams().end_of_all());
   return success;
 }
 
@@ -61,9 +61,9 @@ CudaError reset_device(HostCode& host) {
     refuse_unknown_call(host.runtime(), "cudaDeviceReset");
     return success;
   }
-  host.runtime().synchronize();
+  synchronize(host);
   for (const Address address : host.runtime().allocations()) host.release(address);
-  host.handles() = {};
+  host.streams().destroy_all();
   return success;
 }
 

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,20 +13,6 @@ namespace warpjudge {
 class HostCode {
  public:
   enum class Memory : std::uint8_t { device, pinned, managed };
-
-  struct Event {
-    bool keeps_time = true;
-    /// When it was last recorded.
-    std::optional<double> milliseconds;
-  };
-
-  /// Of one run.
-  struct Handles {
-    std::set<std::uint64_t> streams;
-    std::map<std::uint64_t, Event> events;
-    /// Above the values that name the default streams.
-    std::uint64_t next = 0x100;
-  };
 
   explicit HostCode(Runtime& runtime) : runtime_(runtime) {}
   virtual ~HostCode() = default;
@@ -60,11 +43,10 @@ class HostCode {
   }
 
   Runtime& runtime() { return runtime_; }
-  Handles& handles() { return handles_; }
+  streams::Streams& streams() { return runtime_.streams(); }
 
  private:
   Runtime& runtime_;
-  Handles handles_;
 };
 
 }  // namespace warpjudge

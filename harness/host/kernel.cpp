@@ -97,11 +97,28 @@ std::optional<CallError> check_stack(const Card& card, const Kernel& kernel) {
       "Put large arrays in memory from cudaMalloc."};
 }
 
+Kernel::Fences fences_in(const ptx::Function& function) {
+  Kernel::Fences widest = Kernel::Fences::none;
+  for (const std::string_view word : {"membar.", "fence.", ".acquire", ".release", ".acq_rel"}) {
+    const std::string_view text = function.text;
+    for (std::size_t at = text.find(word); at != text.npos; at = text.find(word, at + 1)) {
+      const std::string_view rest = text.substr(at, text.find_first_of(" \t;", at) - at);
+      if (contains(rest, ".sys")) return Kernel::Fences::system;
+      if (contains(rest, ".gpu") || rest == "membar.gl") widest = Kernel::Fences::device;
+    }
+  }
+  return widest;
+}
+
 }  // namespace
 
 std::vector<Kernel> kernels_of(const Image& image) {
   const ptx::Module module = ptx::parse(image.ptx);
   const int architecture = std::atoi(std::string(between(image.ptx, ".target sm_", "\n")).c_str());
+  Kernel::Fences of_callees = Kernel::Fences::none;
+  for (const ptx::Function& function : module.functions) {
+    if (!function.is_kernel) of_callees = std::max(of_callees, fences_in(function));
+  }
   std::vector<Kernel> kernels;
   for (const ptx::Function& function : module.functions) {
     if (!function.is_kernel) continue;
@@ -111,6 +128,7 @@ std::vector<Kernel> kernels_of(const Image& image) {
     }
     Kernel kernel{*resources, short_name(function.name), {}, function.max_threads};
     kernel.architecture = architecture;
+    kernel.fences = std::max(of_callees, fences_in(function));
     for (const ptx::Variable& parameter : function.parameters) {
       kernel.parameters.push_back(
           {static_cast<std::uint32_t>(round_up(kernel.parameter_bytes(), parameter.alignment)),

@@ -26,6 +26,9 @@ struct Kernel {
     std::uint32_t bytes = 0;
   };
 
+  /// The widest scope at which it fences, releases or acquires, beyond its own block.
+  enum class Fences : std::uint8_t { none, device, system };
+
   KernelResources resources;
   /// As the source names it.
   std::string name;
@@ -38,6 +41,7 @@ struct Kernel {
   std::size_t image = 0;
   /// That its PTX is for, as in sm_90.
   int architecture = 0;
+  Fences fences = Fences::none;
 
   std::uint32_t parameter_bytes() const {
     return parameters.empty() ? 0 : parameters.back().offset + parameters.back().bytes;

@@ -16,7 +16,7 @@ CudaError launch_kernel(HostCode& host, Address function, Dim3 grid, Dim3 block,
   if (const CudaError error = check_stream(host, stream); error != success) return error;
   std::vector<std::byte> parameters = host.gather(*kernel, arguments);
   if (host.runtime().has_stopped()) return success;
-  return host.runtime().launch(*kernel, {grid, block, shared_bytes}, std::move(parameters));
+  return host.runtime().launch(*kernel, {grid, block, shared_bytes}, std::move(parameters), stream);
 }
 
 CudaError kernel_facts(HostCode& host, Address result, Address function) {

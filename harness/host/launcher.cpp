@@ -33,7 +33,7 @@ CudaError launch_buffer(Launcher& host, Address buffer, std::uint64_t stream) {
   if (const CudaError error = check_stream(host, stream); error != CudaError::success) return error;
   host.refuse_pinned(parameters);
   if (host.runtime().has_stopped()) return CudaError::success;
-  return host.runtime().launch(*kernel, shape, std::move(parameters));
+  return host.runtime().launch(*kernel, shape, std::move(parameters), stream);
 }
 
 const CallTable<Launcher>& all_calls() {
@@ -46,6 +46,12 @@ const CallTable<Launcher>& all_calls() {
     return calls;
   }();
   return table;
+}
+
+bool calls_any(const ptx::Module& module, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(module.functions, [&](const ptx::Function& function) {
+    return std::ranges::count(names, without_host_prefix(function.name)) > 0;
+  });
 }
 
 /// Leaves NVRTC's own definitions of library functions undefined, so that they come to call().
@@ -65,6 +71,9 @@ Launcher::Launcher(const Program& program, Runtime& runtime, WorkMeter& meter)
       meter_(meter),
       module_(parse_host_code(program.host_ptx)),
       device_names_(program.device_names),
+      pins_memory_(calls_any(module_, {"cudaMallocHost", "cudaHostAlloc"})),
+      sets_stream_flags_(
+          calls_any(module_, {"cudaStreamCreateWithFlags", "cudaStreamCreateWithPriority"})),
       thread_(module_, *this, meter) {}
 
 void Launcher::run(const std::string& function, std::span<const std::uint64_t> arguments) {
@@ -72,6 +81,7 @@ void Launcher::run(const std::string& function, std::span<const std::uint64_t> a
   if (declared == nullptr || declared->parameters.size() != arguments.size()) {
     throw Error(Verdict::judge_error, fmt::format("{} is not the launcher expected", function));
   }
+  if (!sets_stream_flags_) streams().rule_out_non_blocking();
   std::vector<std::vector<std::byte>> bytes;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const auto all = std::as_bytes(arguments.subspan(i, 1));
@@ -85,7 +95,6 @@ void Launcher::run(const std::string& function, std::span<const std::uint64_t> a
 void Launcher::reset() {
   thread_.reset();
   state_ = {};
-  handles() = {};
 }
 
 std::span<std::byte> Launcher::memory(Address address, std::uint64_t bytes) {
@@ -106,6 +115,16 @@ std::span<std::byte> Launcher::memory(Address address, std::uint64_t bytes) {
                     there.empty() ? "none" : fmt::format("only {}", there.size())));
   }
   return {};
+}
+
+std::span<std::byte> Launcher::use_memory(Address address, std::uint64_t bytes, bool is_write) {
+  const std::span<std::byte> there = memory(address, bytes);
+  if (!there.empty()) use(address, bytes, is_write, runtime().place());
+  return there;
+}
+
+void Launcher::use(Address address, std::uint64_t bytes, bool is_write, const Place& place) {
+  runtime().use(address, bytes, is_write, place);
 }
 
 std::string Launcher::text_at(Address address) {
@@ -158,7 +177,9 @@ Address Launcher::allocate(Memory kind, std::uint64_t bytes) {
 }
 
 CudaError Launcher::release(Address address) {
-  if (state_.pinned.erase(address) == 0) return runtime().release(address);
+  const auto pinned = state_.pinned.extract(address);
+  if (pinned.empty()) return runtime().release(address);
+  streams().forget(address, pinned.mapped());
   thread_.release(address);
   return CudaError::success;
 }

@@ -38,6 +38,8 @@ class Launcher final : public HostCode, private HostEnvironment {
   /// Host memory for a call to read or write. If it is not all there, the run stops and the result
   /// is empty.
   std::span<std::byte> memory(Address address, std::uint64_t bytes);
+  /// The same for a call that host code could have made as a loop of its own, such as memcpy.
+  std::span<std::byte> use_memory(Address address, std::uint64_t bytes, bool is_write);
   /// The C string at an address.
   std::string text_at(Address address);
   /// Zero if the run has stopped at the memory limit.
@@ -63,11 +65,15 @@ class Launcher final : public HostCode, private HostEnvironment {
   bool call(const HostCall& call) override;
   bool print(std::string_view text) override;
   bool read_foreign(Address address, std::span<std::byte> bytes) override;
+  bool watches_memory() const override { return pins_memory_; }
+  void use(Address address, std::uint64_t bytes, bool is_write, const Place& place) override;
   std::string device_buffer_at(Address address) override;
 
   WorkMeter& meter_;
   ptx::Module module_;
   std::map<std::string, std::string> device_names_;
+  bool pins_memory_;
+  bool sets_stream_flags_;
   HostThread thread_;
   State state_;
   std::string call_name_;

@@ -26,8 +26,8 @@ void release(Launcher& host, Address address) {
 
 Address move(Launcher& host, Address to, Address from, std::uint64_t bytes) {
   std::span<const std::byte> source = host.runtime().readable_at(from);
-  if (source.size() < bytes) source = host.memory(from, bytes);
-  const std::span<std::byte> target = host.memory(to, bytes);
+  if (source.size() < bytes) source = host.use_memory(from, bytes, false);
+  const std::span<std::byte> target = host.use_memory(to, bytes, true);
   if (!source.empty() && !target.empty()) std::memmove(target.data(), source.data(), bytes);
   return to;
 }
@@ -40,14 +40,14 @@ Address reallocate(Launcher& host, Address old, std::uint64_t bytes) {
 }
 
 Address set_bytes(Launcher& host, Address to, std::byte value, std::uint64_t bytes) {
-  const std::span<std::byte> there = host.memory(to, bytes);
+  const std::span<std::byte> there = host.use_memory(to, bytes, true);
   if (!there.empty()) std::memset(there.data(), std::to_integer<int>(value), there.size());
   return to;
 }
 
 int compare(Launcher& host, Address left, Address right, std::uint64_t bytes) {
-  const std::span<const std::byte> first = host.memory(left, bytes);
-  const std::span<const std::byte> second = host.memory(right, bytes);
+  const std::span<const std::byte> first = host.use_memory(left, bytes, false);
+  const std::span<const std::byte> second = host.use_memory(right, bytes, false);
   return first.empty() || second.empty() ? 0 : std::memcmp(first.data(), second.data(), bytes);
 }
 
@@ -80,6 +80,7 @@ std::int64_t now_in_seconds(Launcher& host, Address result) {
   return 0;
 }
 int time_of_day(Launcher& host, Address result) {
+  host.runtime().report(host.streams().read_clock(host.runtime().place()));
   set_bytes(host, result, std::byte{0}, 2 * sizeof(std::int64_t));
   return 0;
 }

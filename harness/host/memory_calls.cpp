@@ -15,11 +15,39 @@ constexpr std::uint32_t device_to_device = 3;
 constexpr std::uint32_t inferred = 4;
 
 using Memory = HostCode::Memory;
+using streams::default_stream;
+using streams::Exposed;
+using streams::Work;
 
 template <Memory kind>
 CudaError allocate(HostCode& host, Address result, std::uint64_t bytes) {
-  host.store(result, host.allocate(kind, bytes));
+  const Address address = host.allocate(kind, bytes);
+  if (kind != Memory::device && address != 0) {
+    host.streams().expose(
+        {address, bytes, host.runtime().allocation_name(),
+         kind == Memory::pinned ? Exposed::Kind::pinned : Exposed::Kind::managed});
+  }
+  host.store(result, address);
   return success;
+}
+
+/// Allocating and freeing in a stream conflict with any use, as a write would.
+CudaError change_owner(HostCode& host, Work::Kind kind, Address start, std::uint64_t bytes,
+                       std::uint64_t stream) {
+  return host.runtime().enqueue(stream, {kind}, [&] {
+    host.runtime().touch(start, bytes, Touch::Kind::write);
+    return success;
+  });
+}
+
+CudaError allocate_on_stream(HostCode& host, Address result, std::uint64_t bytes,
+                             std::uint64_t stream) {
+  if (const CudaError error = check_stream(host, stream); error != success) return error;
+  const Address address = host.allocate(Memory::device, bytes);
+  host.store(result, address);
+  if (address == 0) return success;
+  host.streams().add_to_pool(address);
+  return change_owner(host, Work::Kind::allocation, address, bytes, stream);
 }
 
 CudaError allocate_rows(HostCode& host, Address result, Address pitch, std::uint64_t width,
@@ -32,15 +60,59 @@ CudaError allocate_rows(HostCode& host, Address result, Address pitch, std::uint
   return allocate<Memory::device>(host, result, bytes);
 }
 
-template <bool is_pinned>
-CudaError release(HostCode& host, Address address) {
-  if (address == 0) return success;
+void wait_for_device(HostCode& host) {
+  host.streams().await(host.streams().end_of_all());
+  host.runtime().settle();
+}
+
+CudaError release_now(HostCode& host, Address address, bool is_pinned) {
   if (host.is_pinned(address) == is_pinned) return host.release(address);
   return host.runtime().refuse(
       {.reason = is_pinned ? "the pointer is not from cudaMallocHost, or is already freed"
                            : "the pointer is from cudaMallocHost",
        .hint = is_pinned ? "" : "Free it with cudaFreeHost.",
        .kind = FindingKind::bad_free});
+}
+
+/// It waits for all work, unless the memory is from cudaMallocAsync.
+template <bool is_pinned>
+CudaError release(HostCode& host, Address address) {
+  if (address == 0) return success;
+  Runtime& runtime = host.runtime();
+  if (!is_pinned && host.streams().is_pooled(address)) {
+    runtime.report(
+        host.streams().release(*runtime.region_at(address), "cudaFree", runtime.place()));
+  } else {
+    wait_for_device(host);
+  }
+  return release_now(host, address, is_pinned);
+}
+
+CudaError release_on_stream(HostCode& host, Address address, std::uint64_t stream) {
+  if (const CudaError error = check_stream(host, stream); error != success) return error;
+  if (address == 0) return success;
+  const Region* region = host.runtime().region_at(address);
+  if (region != nullptr && region->start == address)
+    change_owner(host, Work::Kind::release, address, region->bytes, stream);
+  return release_now(host, address, false);
+}
+
+CudaError register_memory(HostCode& host, Address start, std::uint64_t bytes) {
+  const bool is_known =
+      host.runtime().region_at(start) != nullptr || host.streams().exposed_at(start) != nullptr;
+  if (!is_known && bytes <= UINT64_MAX - start) {
+    host.streams().expose(
+        {start, bytes, host.runtime().allocation_name(), Exposed::Kind::registered});
+  }
+  return success;
+}
+
+CudaError unregister_memory(HostCode& host, Address start) {
+  const Exposed* memory = host.streams().exposed_at(start);
+  if (memory == nullptr || memory->kind != Exposed::Kind::registered) return success;
+  wait_for_device(host);
+  host.streams().forget(memory->start, memory->bytes);
+  return success;
 }
 
 CudaError device_pointer(HostCode& host, Address result, Address pinned) {
@@ -69,15 +141,39 @@ CudaError memory_information(HostCode& host, Address free, Address total) {
   return success;
 }
 
+enum class Side : std::uint8_t { pageable, pinned, managed, device };
+
+Side side_of(HostCode& host, Address address) {
+  if (const Exposed* memory = host.streams().exposed_at(address))
+    return memory->kind == Exposed::Kind::managed ? Side::managed : Side::pinned;
+  return host.runtime().region_at(address) != nullptr ? Side::device : Side::pageable;
+}
+
+/// By the runtime's "API synchronization behavior".
+Work work_of_copy(Side to, Side from, bool is_async) {
+  const bool to_host = to <= Side::pinned;
+  const bool from_host = from <= Side::pinned;
+  const Work::Kind kind = to_host == from_host ? Work::Kind::copy
+                          : to_host            ? Work::Kind::download
+                                               : Work::Kind::upload;
+  if (to == Side::pageable || (to_host && from_host)) return {kind, Work::Return::once_done};
+  if (is_async || (to == Side::device && from == Side::device)) return {kind};
+  const bool is_staged = to == Side::device && from == Side::pageable;
+  return {kind, is_staged ? Work::Return::once_staged : Work::Return::once_done};
+}
+
 /// With unified addressing, a side that the kind calls host memory may be device memory too. Older
 /// solutions rely on that when they copy their arguments in as if those were on the host.
-CudaError copy(HostCode& host, Address to, Address from, std::uint64_t bytes, std::uint32_t kind) {
+CudaError move_bytes(HostCode& host, Address to, Address from, std::uint64_t bytes,
+                     std::uint32_t kind) {
   Runtime& runtime = host.runtime();
   if (kind > inferred) {
     return runtime.refuse(
         {CudaError::invalid_memcpy_direction, "the kind is not a cudaMemcpyKind"});
   }
   if (bytes == 0) return success;
+  if (side_of(host, from) != Side::pageable) runtime.touch(from, bytes, Touch::Kind::read);
+  if (side_of(host, to) != Side::pageable) runtime.touch(to, bytes, Touch::Kind::write);
   // Managed and pinned memory are copied on the host's side.
   const auto is_device = [&](Address address, std::uint32_t kind_for_it) {
     if (runtime.mirrors().at(address).empty())
@@ -107,15 +203,8 @@ CudaError copy(HostCode& host, Address to, Address from, std::uint64_t bytes, st
   return success;
 }
 
-CudaError copy_on_stream(HostCode& host, Address to, Address from, std::uint64_t bytes,
-                         std::uint32_t kind, std::uint64_t stream) {
-  const CudaError error = check_stream(host, stream);
-  return error != success ? error : copy(host, to, from, bytes, kind);
-}
-
 CudaError each_row(HostCode& host, std::uint64_t width, std::uint64_t height,
                    std::uint64_t least_pitch, const std::function<CudaError(std::uint64_t)>& act) {
-  if (width == 0) return success;
   if (width > least_pitch) {
     return host.runtime().refuse({CudaError::invalid_pitch_value, "the width is over a pitch"});
   }
@@ -127,17 +216,32 @@ CudaError each_row(HostCode& host, std::uint64_t width, std::uint64_t height,
   return error;
 }
 
+// A call without Async has no stream among its arguments, so what stands there means nothing.
+
+template <bool is_async>
 CudaError copy_rows(HostCode& host, Address to, std::uint64_t to_pitch, Address from,
                     std::uint64_t from_pitch, std::uint64_t width, std::uint64_t height,
-                    std::uint32_t kind) {
-  return each_row(host, width, height, std::min(to_pitch, from_pitch), [&](std::uint64_t row) {
-    return copy(host, to + row * to_pitch, from + row * from_pitch, width, kind);
+                    std::uint32_t kind, std::uint64_t stream) {
+  if (!is_async) stream = default_stream;
+  if (const CudaError error = check_stream(host, stream); error != success) return error;
+  if (width == 0) return move_bytes(host, to, from, 0, kind);
+  const Work work = work_of_copy(side_of(host, to), side_of(host, from), is_async);
+  return host.runtime().enqueue(stream, work, [&] {
+    return each_row(host, width, height, std::min(to_pitch, from_pitch), [&](std::uint64_t row) {
+      return move_bytes(host, to + row * to_pitch, from + row * from_pitch, width, kind);
+    });
   });
 }
 
-CudaError fill(HostCode& host, Address to, std::uint8_t value, std::uint64_t bytes) {
+template <bool is_async>
+CudaError copy(HostCode& host, Address to, Address from, std::uint64_t bytes, std::uint32_t kind,
+               std::uint64_t stream) {
+  return copy_rows<is_async>(host, to, bytes, from, bytes, bytes, 1, kind, stream);
+}
+
+CudaError set_range(HostCode& host, Address to, std::uint8_t value, std::uint64_t bytes) {
   Runtime& runtime = host.runtime();
-  if (bytes == 0) return success;
+  runtime.touch(to, bytes, Touch::Kind::write);
   const std::span<std::byte> mirror = runtime.mirrors().at(to);
   if (mirror.empty()) return runtime.fill(to, value, bytes);
   if (const CudaError error = runtime.check_range(to, bytes, true); error != success) return error;
@@ -146,16 +250,25 @@ CudaError fill(HostCode& host, Address to, std::uint8_t value, std::uint64_t byt
   return success;
 }
 
+template <bool is_async>
 CudaError fill_rows(HostCode& host, Address to, std::uint64_t pitch, std::uint8_t value,
-                    std::uint64_t width, std::uint64_t height) {
-  return each_row(host, width, height, pitch,
-                  [&](std::uint64_t row) { return fill(host, to + row * pitch, value, width); });
+                    std::uint64_t width, std::uint64_t height, std::uint64_t stream) {
+  if (!is_async) stream = default_stream;
+  if (const CudaError error = check_stream(host, stream); error != success) return error;
+  if (width == 0) return success;
+  const bool waits = !is_async && side_of(host, to) != Side::device;
+  const Work work{Work::Kind::fill, waits ? Work::Return::once_done : Work::Return::at_once};
+  return host.runtime().enqueue(stream, work, [&] {
+    return each_row(host, width, height, pitch, [&](std::uint64_t row) {
+      return set_range(host, to + row * pitch, value, width);
+    });
+  });
 }
 
-CudaError fill_on_stream(HostCode& host, Address to, std::uint8_t value, std::uint64_t bytes,
-                         std::uint64_t stream) {
-  const CudaError error = check_stream(host, stream);
-  return error != success ? error : fill(host, to, value, bytes);
+template <bool is_async>
+CudaError fill(HostCode& host, Address to, std::uint8_t value, std::uint64_t bytes,
+               std::uint64_t stream) {
+  return fill_rows<is_async>(host, to, bytes, value, bytes, 1, stream);
 }
 
 const Region* find_variable(HostCode& host, Address symbol) {
@@ -168,18 +281,20 @@ const Region* find_variable(HostCode& host, Address symbol) {
   return variable;
 }
 
+template <bool is_async>
 CudaError copy_to_symbol(HostCode& host, Address symbol, Address from, std::uint64_t bytes,
-                         std::uint64_t offset, std::uint32_t kind) {
+                         std::uint64_t offset, std::uint32_t kind, std::uint64_t stream) {
   const Region* variable = find_variable(host, symbol);
   if (variable == nullptr) return host.runtime().last_error;
-  return copy(host, variable->start + offset, from, bytes, kind);
+  return copy<is_async>(host, variable->start + offset, from, bytes, kind, stream);
 }
 
+template <bool is_async>
 CudaError copy_from_symbol(HostCode& host, Address to, Address symbol, std::uint64_t bytes,
-                           std::uint64_t offset, std::uint32_t kind) {
+                           std::uint64_t offset, std::uint32_t kind, std::uint64_t stream) {
   const Region* variable = find_variable(host, symbol);
   if (variable == nullptr) return host.runtime().last_error;
-  return copy(host, to, variable->start + offset, bytes, kind);
+  return copy<is_async>(host, to, variable->start + offset, bytes, kind, stream);
 }
 
 CudaError symbol_address(HostCode& host, Address result, Address symbol) {
@@ -201,35 +316,35 @@ CudaError symbol_size(HostCode& host, Address result, Address symbol) {
 CallTable<HostCode> memory_calls() {
   return {
       {"cudaMalloc", handle(allocate<Memory::device>)},
-      {"cudaMallocAsync", handle(allocate<Memory::device>)},
+      {"cudaMallocAsync", handle(allocate_on_stream)},
       {"cudaMallocPitch", handle(allocate_rows)},
       {"cudaMallocManaged", handle(allocate<Memory::managed>)},
       {"cudaMemPrefetchAsync", handle(do_nothing)},
       {"cudaMemAdvise", handle(do_nothing)},
       {"cudaStreamAttachMemAsync", handle(do_nothing)},
       {"cudaFree", handle(release<false>)},
-      {"cudaFreeAsync", handle(release<false>)},
+      {"cudaFreeAsync", handle(release_on_stream)},
       {"cudaMallocHost", handle(allocate<Memory::pinned>)},
       {"cudaHostAlloc", handle(allocate<Memory::pinned>)},
       {"cudaFreeHost", handle(release<true>)},
-      {"cudaHostRegister", handle(do_nothing)},
-      {"cudaHostUnregister", handle(do_nothing)},
+      {"cudaHostRegister", handle(register_memory)},
+      {"cudaHostUnregister", handle(unregister_memory)},
       {"cudaHostGetDevicePointer", handle(device_pointer)},
       {"memory_type", handle(memory_type)},
       {"cudaMemGetInfo", handle(memory_information)},
-      {"cudaMemcpy", handle(copy)},
-      {"cudaMemcpyAsync", handle(copy_on_stream)},
-      {"cudaMemcpy2D", handle(copy_rows)},
-      {"cudaMemcpy2DAsync", handle(copy_rows)},
-      {"cudaMemset", handle(fill)},
-      {"cudaMemsetAsync", handle(fill_on_stream)},
-      {"cudaMemset2D", handle(fill_rows)},
-      {"cudaMemset2DAsync", handle(fill_rows)},
-      {"cudaMemcpyToSymbolAsync", handle(copy_to_symbol)},
-      {"cudaMemcpyFromSymbolAsync", handle(copy_from_symbol)},
+      {"cudaMemcpy", handle(copy<false>)},
+      {"cudaMemcpyAsync", handle(copy<true>)},
+      {"cudaMemcpy2D", handle(copy_rows<false>)},
+      {"cudaMemcpy2DAsync", handle(copy_rows<true>)},
+      {"cudaMemset", handle(fill<false>)},
+      {"cudaMemsetAsync", handle(fill<true>)},
+      {"cudaMemset2D", handle(fill_rows<false>)},
+      {"cudaMemset2DAsync", handle(fill_rows<true>)},
+      {"cudaMemcpyToSymbolAsync", handle(copy_to_symbol<true>)},
+      {"cudaMemcpyFromSymbolAsync", handle(copy_from_symbol<true>)},
       {"cudaGetSymbolSize", handle(symbol_size)},
-      {"cudaMemcpyToSymbol", handle(copy_to_symbol)},
-      {"cudaMemcpyFromSymbol", handle(copy_from_symbol)},
+      {"cudaMemcpyToSymbol", handle(copy_to_symbol<false>)},
+      {"cudaMemcpyFromSymbol", handle(copy_from_symbol<false>)},
       {"cudaGetSymbolAddress", handle(symbol_address)},
   };
 }

@@ -35,6 +35,7 @@ void Runtime::begin(const std::vector<Region>& arguments, bool timed,
                     std::size_t output_limit_bytes) {
   for (const ModuleId module : modules_) device_.reset(module);
   ledger_ = {};
+  streams_ = {regions_, !timed};
   output_limit_bytes_ = output_limit_bytes;
   device_.limit_output(output_limit_bytes);
   for (Kernel& kernel : kernels_) kernel.max_dynamic_shared_bytes.reset();
@@ -50,7 +51,13 @@ void Runtime::begin(const std::vector<Region>& arguments, bool timed,
   launch_count_ = 0;
   has_stopped_ = false;
   is_timed_ = timed;
+  is_program_ = false;
   if (timed) device_.begin_timing();
+}
+
+void Runtime::begin_program() {
+  begin({}, false, limits::program_output_bytes);
+  is_program_ = true;
 }
 
 Run Runtime::end() {
@@ -98,6 +105,14 @@ void Runtime::enter(std::string call, Place place) {
   place_ = std::move(place);
 }
 
+std::string Runtime::allocation_name() const {
+  // In C++, cudaMallocHost is a wrapper of this call.
+  if (call_ == "cudaHostAlloc" && place_.line != 0)
+    return fmt::format("the pinned memory from line {}", place_.line);
+  return place_.line == 0 ? "the memory from " + call_
+                          : fmt::format("the {} on line {}", call_, place_.line);
+}
+
 CudaError Runtime::refuse(const CallError& refusal) {
   const bool forgivable = is_forgivable(refusal.kind) || refusal.kind == FindingKind::untimed_event;
   add({.severity = forgivable ? Severity::warning : Severity::error,
@@ -119,6 +134,10 @@ void Runtime::stop(Verdict verdict, FindingKind kind, std::string message, std::
 void Runtime::halt(Finding finding) {
   has_stopped_ = true;
   add(std::move(finding));
+}
+
+void Runtime::report(std::optional<Finding> finding) {
+  if (finding) add(std::move(*finding));
 }
 
 void Runtime::add(Finding finding) {
@@ -164,8 +183,7 @@ Address Runtime::allocate(std::uint64_t bytes, bool mapped_on_host) {
          "Make one large allocation, and index into it.");
     return 0;
   }
-  const std::string name = place_.line == 0 ? "the memory from " + call_
-                                            : fmt::format("the {} on line {}", call_, place_.line);
+  const std::string name = allocation_name();
   const std::optional<Address> address =
       device_.allocate({.name = name, .bytes = bytes, .mapped_on_host = mapped_on_host});
   if (!address) {
@@ -194,6 +212,7 @@ CudaError Runtime::release(Address address) {
   mirrors_.remove(address);
   settle();
   ledger_.release(address);
+  streams_.forget(address, regions_.at(address).bytes);
   allocated_bytes_ -= regions_.extract(address).mapped().bytes;
   device_.release(address);
   return CudaError::success;
@@ -210,11 +229,43 @@ void Runtime::settle() {
   if (mirrors_.are_behind()) synchronize();
 }
 
-const Region* Runtime::region_at(Address address) const {
-  const auto after = regions_.upper_bound(address);
-  if (after == regions_.begin()) return nullptr;
-  const Region& region = std::prev(after)->second;
-  return address - region.start < region.bytes ? &region : nullptr;
+CudaError Runtime::enqueue(streams::Handle stream, streams::Work work,
+                           const std::function<CudaError()>& act) {
+  work.call = call_;
+  work.place = place_;
+  touches_.clear();
+  if (is_timed_) device_.move_to(streams_.position_in(stream));
+  CudaError error = CudaError::success;
+  const bool is_launch = work.kind == streams::Work::Kind::launch;
+  if (is_program_ && streams_.is_clocked()) {
+    // A copy may bring the mirrors up to date, which is none of its time.
+    if (!is_launch) settle();
+    work.microseconds = device_.time_of([&] { error = act(); });
+  } else {
+    error = act();
+  }
+  if (error != CudaError::success || has_stopped_) return error;
+  if (is_launch && streams_.needs_touches(stream)) touches_ = device_.touched();
+  if (work.returns != streams::Work::Return::at_once) settle();
+  report(streams_.add(stream, std::move(work), std::exchange(touches_, {})));
+  return error;
+}
+
+void Runtime::touch(Address start, std::uint64_t bytes, Touch::Kind kind) {
+  if (bytes > 0) touches_.push_back({start, bytes, kind});
+}
+
+void Runtime::await(const streams::Moment& moment) {
+  streams_.await(moment);
+  synchronize();
+}
+
+void Runtime::use(Address start, std::uint64_t bytes, bool is_write, const Place& place) {
+  std::optional<Finding> race =
+      streams_.use({start, bytes, is_write ? Touch::Kind::write : Touch::Kind::read}, place);
+  // It now counts as having waited, so it must see what the work wrote.
+  if (race) settle();
+  report(std::move(race));
 }
 
 std::span<const std::byte> Runtime::readable_at(Address address) const {
@@ -325,7 +376,7 @@ Kernel* Runtime::kernel(const DeviceName& name) {
 }
 
 CudaError Runtime::launch(const Kernel& kernel, const LaunchShape& shape,
-                          std::vector<std::byte> parameters) {
+                          std::vector<std::byte> parameters, streams::Handle stream) {
   call_ = "the launch of " + kernel.name;
   if (++launch_count_ > limits::launches) {
     // A kernel may have stopped the run already, which host code has not waited to hear.
@@ -343,9 +394,15 @@ CudaError Runtime::launch(const Kernel& kernel, const LaunchShape& shape,
   }
   note_pointers(parameters);
   if (mirrors_.before_launch()) note_host_write();
-  device_.launch({modules_[kernel.image], kernel.resources.name, shape.grid, shape.block,
-                  static_cast<std::uint32_t>(shape.shared_bytes), std::move(parameters)});
-  return CudaError::success;
+  const double share = static_cast<double>(shape.grid.count()) / card_.multiprocessors;
+  const CudaError error = enqueue(stream, {.fences = kernel.fences, .share = share}, [&] {
+    device_.launch({modules_[kernel.image], kernel.resources.name, shape.grid, shape.block,
+                    static_cast<std::uint32_t>(shape.shared_bytes), std::move(parameters)});
+    return CudaError::success;
+  });
+  // Host code may poll a flag that such a kernel raises, and make no call until it has.
+  if (kernel.fences == Kernel::Fences::system) settle();
+  return error;
 }
 
 void Runtime::note_pointers(std::span<const std::byte> parameters) {

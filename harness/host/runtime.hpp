@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 #include "harness/host/kernel.hpp"
 #include "harness/host/ledger.hpp"
 #include "harness/host/mirrors.hpp"
+#include "harness/host/streams/streams.hpp"
 
 namespace warpjudge {
 
@@ -56,19 +58,8 @@ struct Rules {
   bool keeps_to_device = false;
 };
 
-/// Device memory that host code may name.
-struct Region {
-  Address start = 0;
-  std::uint64_t bytes = 0;
-  std::string name;
-  bool read_only = false;
-  /// Host code may read it through its pointer.
-  bool host_readable = false;
-};
-
 /// The CUDA runtime, as a submission's host code sees it. It checks each request, the same way on
-/// every device, and passes on those that are sound. All streams are one, in the order of the
-/// calls.
+/// every device, and passes on those that are sound.
 class Runtime {
  public:
   /// `card` is the one whose limits hold, which the emulator may be standing in for.
@@ -76,12 +67,18 @@ class Runtime {
 
   /// Starts a run with nothing left from the one before.
   void begin(const std::vector<Region>& arguments, bool timed, std::size_t output_limit_bytes);
+  /// The same for a whole program, whose events measure time. A launcher's do not, so that they
+  /// cannot tell it which runs are timed.
+  void begin_program();
   /// Waits for the device and frees what host code did not.
   Run end();
 
   /// Names the call that the next requests come from, for findings.
   void enter(std::string call, Place place);
   void rename_call(std::string call) { call_ = std::move(call); }
+  const Place& place() const { return place_; }
+  /// What messages call memory that the current call allocates.
+  std::string allocation_name() const;
   /// True once host code must not go on: after a fault, a limit or an exit.
   bool has_stopped() const { return has_stopped_; }
 
@@ -91,6 +88,8 @@ class Runtime {
   void stop(Verdict verdict, FindingKind kind, std::string message, std::string hint = {});
   /// The same for a finding that has its own place.
   void halt(Finding finding);
+  /// Records a finding, if there is one, and lets the run go on.
+  void report(std::optional<Finding> finding);
   void print(std::string_view text);
 
   /// Zero for no bytes, or if the run has stopped at the memory limit.
@@ -103,8 +102,19 @@ class Runtime {
   /// Waits for the device if a mirror may be behind it.
   void settle();
 
+  streams::Streams& streams() { return streams_; }
+  /// Makes the copies, fills or launch that `act` asks for into one piece of work in a live stream.
+  CudaError enqueue(streams::Handle stream, streams::Work work,
+                    const std::function<CudaError()>& act);
+  /// Within `act`: the work uses this memory.
+  void touch(Address start, std::uint64_t bytes, Touch::Kind kind);
+  /// Host code waits for this much work.
+  void await(const streams::Moment& moment);
+  /// Host code itself uses memory that work may be using too.
+  void use(Address start, std::uint64_t bytes, bool is_write, const Place& place);
+
   /// The region that holds the address, if any.
-  const Region* region_at(Address address) const;
+  const Region* region_at(Address address) const { return range_at(regions_, address); }
   /// The bytes of a host-readable argument from the address on. Empty for any other address.
   std::span<const std::byte> readable_at(Address address) const;
   /// A `__device__` or `__constant__` variable.
@@ -119,7 +129,9 @@ class Runtime {
 
   Kernel* kernel(const DeviceName& name);
   CudaError launch(const Kernel& kernel, const LaunchShape& shape,
-                   std::vector<std::byte> parameters);
+                   std::vector<std::byte> parameters,
+                   streams::Handle stream = streams::default_stream);
+  /// Brings back the device's faults, output and mirrors. It orders nothing.
   void synchronize();
 
   const Card& card() const { return card_; }
@@ -151,12 +163,16 @@ class Runtime {
   std::map<Address, std::vector<std::byte>> readable_;
   Mirrors mirrors_;
   Ledger ledger_;
+  streams::Streams streams_{regions_, true};
+  /// Of the work that is being enqueued.
+  std::vector<Touch> touches_;
   std::size_t output_limit_bytes_ = 0;
   std::uint64_t allocated_bytes_ = 0;
   std::uint64_t launch_count_ = 0;
   std::string call_;
   Place place_;
   bool is_timed_ = false;
+  bool is_program_ = false;
   bool has_stopped_ = false;
   Run run_;
 };

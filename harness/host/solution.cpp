@@ -25,7 +25,7 @@ Solution::~Solution() = default;
 
 Run Solution::run(const Command& command) {
   if (!native_) throw Error(Verdict::judge_error, "only a program takes a command");
-  runtime_.begin({}, false, limits::program_output_bytes);
+  runtime_.begin_program();
   const std::optional<int> status = native_->run(command.arguments, command.input, host_seconds_);
   Run run = runtime_.end();
   if (!run.needs_gpu()) run.exit_status = status;

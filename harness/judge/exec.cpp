@@ -34,10 +34,10 @@ Results run_once(Machine& machine, const Build& build, Command command, double s
   }
   return {.cases = {report_of_command(std::move(run), std::move(title))},
           .seconds = taken,
-          .notes = {machine.session().is_gpu()
-                        ? "Times that the program prints include the judge's own work. `runner "
-                          "sweep` measures a kernel."
-                        : "Times that the program prints are the emulator's, not a GPU's."}};
+          .notes = {machine.session().is_gpu() ? "Times from the host's clock include the judge's "
+                                                 "own work. Events measure the GPU's."
+                                               : "Times from the host's clock are the emulator's, "
+                                                 "and those from events are estimates."}};
 }
 
 }  // namespace

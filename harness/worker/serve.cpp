@@ -12,6 +12,11 @@
 namespace warpjudge {
 namespace {
 
+Region region_of(Address start, const Binding& binding) {
+  const BufferSpec& spec = binding.spec;
+  return {start, spec.bytes, spec.name, spec.read_only, binding.host_readable, spec.allows_races};
+}
+
 class Server {
  public:
   explicit Server(const DeviceChoice& choice)
@@ -34,10 +39,10 @@ class Server {
 
   bool rebind(const std::vector<Binding>& bindings) {
     for (std::size_t i = 0; i < bindings.size(); ++i) {
-      const auto& [spec, host_readable] = bindings[i];
+      const BufferSpec& spec = bindings[i].spec;
       const std::optional<Address> address = reuse_pages(*device_, buffers_.at(i).start, spec);
       if (!address) return false;
-      buffers_[i] = {*address, spec.bytes, spec.name, spec.read_only, host_readable};
+      buffers_[i] = region_of(*address, bindings[i]);
     }
     return true;
   }
@@ -47,11 +52,11 @@ class Server {
     for (const Region& buffer : std::exchange(buffers_, {})) device_->release(buffer.start);
     copies_.clear();
     for (std::size_t i = 0; i < request.bindings.size(); ++i) {
-      const auto& [spec, host_readable] = request.bindings[i];
+      const BufferSpec& spec = request.bindings[i].spec;
       const std::optional<Address> address =
           request.is_copied ? device_->allocate(spec) : device_->adopt(spec, descriptors_[i]);
       if (!address) return false;
-      buffers_.push_back({*address, spec.bytes, spec.name, spec.read_only, host_readable});
+      buffers_.push_back(region_of(*address, request.bindings[i]));
       if (request.is_copied) copies_.emplace_back(descriptors_[i], spec.bytes);
     }
     return true;

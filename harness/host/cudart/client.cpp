@@ -6,11 +6,17 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 #include <mutex>
+#include <string_view>
+#include <utility>
 #include <vector>
+
+#include "harness/host/cudart/watch.hpp"
 
 namespace warpjudge::native {
 namespace {
@@ -18,13 +24,29 @@ namespace {
 char* window = nullptr;
 dl_phdr_info executable{};
 std::mutex one_call_at_a_time;
+thread_local bool has_turn = false;
+/// This thread has not read a clock since its last call, or ever.
+thread_local bool is_clock_news = true;
+std::atomic<std::uint32_t> threads_seen = 0;
+std::atomic<std::uint64_t> answered_at = 0;
+
+std::uint64_t nanoseconds_now() {
+  timespec now{};
+  LIBRARY_OWN(clock_gettime)(CLOCK_MONOTONIC, &now);
+  return std::uint64_t{1'000'000'000} * now.tv_sec + now.tv_nsec;
+}
 
 char* pointer(std::uint64_t address) { return reinterpret_cast<char*>(address); }
 
 void send_call(const char* name, const Words& words, const Frames& frames) {
-  Call call{.words = words, .frames = frames};
+  static thread_local const std::uint32_t thread = threads_seen++;
+  Call call{.words = words,
+            .frames = frames,
+            .thread = thread,
+            .has_own_default_stream = has_own_default_stream,
+            .host_nanoseconds = nanoseconds_now() - answered_at};
   std::strncpy(call.name.data(), name, call.name.size() - 1);
-  while (write(socket_descriptor, &call, sizeof call) < 0) {
+  while (LIBRARY_OWN(write)(socket_descriptor, &call, sizeof call) < 0) {
     if (errno != EINTR) _exit(1);
   }
 }
@@ -79,9 +101,27 @@ Words carry_out(const Order& order, int file) {
       return {length, registered.offset};
     }
     case Verb::gather: gather(order); break;
+    case Verb::watch: watch({reinterpret_cast<const Watched*>(window), order.bytes}); break;
     case Verb::finish: break;
   }
   return {};
+}
+
+/// Whether the executable takes from a library a function whose name starts so.
+bool imports(std::string_view name) {
+  std::uintptr_t names = 0;
+  std::size_t bytes = 0;
+  for (const ElfW(Phdr) & segment : std::span(executable.dlpi_phdr, executable.dlpi_phnum)) {
+    if (segment.p_type != PT_DYNAMIC) continue;
+    const auto* entry = reinterpret_cast<const ElfW(Dyn)*>(load_address() + segment.p_vaddr);
+    for (; entry->d_tag != DT_NULL; ++entry) {
+      if (entry->d_tag == DT_STRTAB) names = entry->d_un.d_ptr;
+      if (entry->d_tag == DT_STRSZ) bytes = entry->d_un.d_val;
+    }
+  }
+  // Not every loader relocates the table.
+  if (names < load_address()) names += load_address();
+  return std::string_view(pointer(names), bytes).find(name) != std::string_view::npos;
 }
 
 }  // namespace
@@ -116,20 +156,49 @@ Frames frames_here() {
   return walk.frames;
 }
 
-std::uint64_t forward(const char* name, const Words& words, const Frames& frames) {
-  const int callers_errno = errno;
-  std::fflush(stdout);
-  const std::lock_guard lock(one_call_at_a_time);
+thread_local bool has_own_default_stream = false;
+
+Turn::Turn() : callers_errno_(errno) {
+  has_turn = true;
+  one_call_at_a_time.lock();
+}
+
+Turn::~Turn() {
+  one_call_at_a_time.unlock();
+  has_turn = false;
+  errno = callers_errno_;
+}
+
+bool Turn::is_mine() { return has_turn; }
+
+std::uint64_t ask(const char* name, const Words& words, const Frames& frames) {
   send_call(name, words, frames);
   while (true) {
     int file = -1;
     const Order order = receive_order(file);
     if (order.verb == Verb::finish) {
-      errno = callers_errno;
+      restore_watch();
+      answered_at = nanoseconds_now();
       return order.address;
     }
     send_call("", carry_out(order, file), {});
   }
+}
+
+std::uint64_t forward(const char* name, const Words& words, const Frames& frames) {
+  const int callers_errno = errno;
+  std::fflush(stdout);
+  errno = callers_errno;
+  const Turn turn;
+  is_clock_news = true;
+  return ask(name, words, frames);
+}
+
+void note_clock_reading() {
+  if (window == nullptr || has_turn || !std::exchange(is_clock_news, false)) return;
+  const Frames frames = frames_here();
+  const Turn turn;
+  ask(clock_call, {}, frames);
 }
 
 void last_words(const char* name, const Words& words) {
@@ -153,7 +222,7 @@ Entry start() {
   }
   close(window_descriptor);
   window = static_cast<char*>(mapped);
-  forward(start_call, {}, {});
+  forward(start_call, {word(imports("cudaStreamCreateWith"))}, {});
   Entry entry;
   std::memcpy(static_cast<void*>(&entry), window, sizeof entry);
   return entry;

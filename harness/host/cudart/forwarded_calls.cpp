@@ -1,15 +1,21 @@
 // Every other call in the toolkit's header goes to the worker as it is, by name, so that the
-// worker's tables alone decide which are provided. A call's suffixes change nothing here.
+// worker's tables alone decide which are provided. A suffix that starts with _pt makes stream
+// 0 the thread's own default stream. Others change nothing here.
+
+#include <cstring>
 
 #include "harness/host/cudart/client.hpp"
 
 using Word = std::uint64_t;
 
 #define PARAMETERS (Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j)
-#define VARIANT(name, suffix)                                           \
-  WARPJUDGE_EXPORT Word name PARAMETERS;                                \
-  WARPJUDGE_EXPORT __attribute__((weak)) Word name##suffix PARAMETERS { \
-    return name(a, b, c, d, e, f, g, h, i, j);                          \
+#define VARIANT(name, suffix)                                                           \
+  WARPJUDGE_EXPORT Word name PARAMETERS;                                                \
+  WARPJUDGE_EXPORT __attribute__((weak)) Word name##suffix PARAMETERS {                 \
+    warpjudge::native::has_own_default_stream = std::strstr(#suffix, "_pt") != nullptr; \
+    const Word result = name(a, b, c, d, e, f, g, h, i, j);                             \
+    warpjudge::native::has_own_default_stream = false;                                  \
+    return result;                                                                      \
   }
 #define CALL(name)                                                            \
   WARPJUDGE_EXPORT __attribute__((weak)) Word name PARAMETERS {               \

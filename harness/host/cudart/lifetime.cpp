@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "harness/host/cudart/client.hpp"
+#include "harness/host/cudart/watch.hpp"
 
 namespace warpjudge::native {
 namespace {
@@ -30,14 +31,6 @@ bool is_freeing() {
   return is_found;
 }
 
-void on_signal(int signal, siginfo_t* information, void*) {
-  // The kernel gives no address for one that is beyond any that a process could have.
-  last_words(
-      crash_call,
-      {word(signal), information->si_code == SI_KERNEL ? UINT64_MAX : word(information->si_addr),
-       word(is_freeing())});
-}
-
 __attribute__((constructor)) void set_up() {
   // As on a terminal, so that a crash loses no whole line.
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
@@ -48,8 +41,8 @@ __attribute__((constructor)) void set_up() {
   sigaltstack(&stack, nullptr);
   struct sigaction action {};
   action.sa_sigaction = on_signal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP})
     sigaction(signal, &action, nullptr);
   on_exit([](int status, void*) { forward(exit_call, {word(status)}); }, nullptr);
 }
@@ -74,6 +67,25 @@ int in_place_of_main(int, char**, char**) {
 }
 
 }  // namespace
+
+void on_signal(int signal, siginfo_t* information, void* context) {
+  // Unwinding a damaged stack can fault too.
+  static thread_local volatile bool is_handling = false;
+  if (is_handling) {
+    std::signal(signal, SIG_DFL);
+    return;
+  }
+  is_handling = true;
+  if (resolve_signal(signal, *information, context)) {
+    is_handling = false;
+    return;
+  }
+  // The kernel gives no address for one that is beyond any that a process could have.
+  last_words(
+      crash_call,
+      {word(signal), information->si_code == SI_KERNEL ? UINT64_MAX : word(information->si_addr),
+       word(is_freeing())});
+}
 
 using Main = int(int, char**, char**);
 

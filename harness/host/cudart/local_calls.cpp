@@ -10,6 +10,18 @@
 #undef cudaGetDeviceProperties
 
 namespace warpjudge::native {
+namespace {
+
+template <typename Function>
+cudaError_t run_in_stream(cudaStream_t stream, Function function) {
+  const auto error = static_cast<cudaError_t>(forward("begin_host_function", {word(stream)}));
+  if (error != cudaSuccess) return error;
+  function();
+  forward("end_host_function", {});
+  return cudaSuccess;
+}
+
+}  // namespace
 
 WARPJUDGE_EXPORT cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   std::array<int, __attribute_count> attributes{};
@@ -52,17 +64,13 @@ WARPJUDGE_EXPORT cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* att
 
 WARPJUDGE_EXPORT cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function,
                                                 void* data) {
-  const cudaError_t error = cudaStreamSynchronize(stream);
-  if (error == cudaSuccess) function(data);
-  return error;
+  return run_in_stream(stream, [&] { function(data); });
 }
 
 WARPJUDGE_EXPORT cudaError_t cudaStreamAddCallback(cudaStream_t stream,
                                                    cudaStreamCallback_t function, void* data,
                                                    unsigned) {
-  const cudaError_t error = cudaStreamSynchronize(stream);
-  if (error == cudaSuccess) function(stream, error, data);
-  return error;
+  return run_in_stream(stream, [&] { function(stream, cudaSuccess, data); });
 }
 
 }  // namespace warpjudge::native

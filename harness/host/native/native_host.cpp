@@ -21,6 +21,8 @@ constexpr double least_seconds = 0.25;
 /// Where its own memory lies is random, so a clash with the device's rarely happens twice.
 constexpr int max_attempts = 8;
 constexpr std::uint64_t compared_bytes_per_work_unit = 128;
+/// A shorter time between two calls is mostly the stand-in library's own.
+constexpr std::uint64_t least_host_nanoseconds = 100'000;
 
 std::uint64_t page_bytes() { return sysconf(_SC_PAGESIZE); }
 Address page_of(Address address) { return address - address % page_bytes(); }
@@ -95,16 +97,18 @@ std::optional<int> NativeHost::serve(const native::Entry& entry, const std::vect
     runtime().mirrors().clear();
     runtime().enter("starting", {});
     call_name_.clear();
-    handles() = {};
+    watch_ = {};
     claims_.clear();
     pinned_.clear();
     names_.clear();
     strings_.clear();
     process_.emplace(supervisor_, runtime(), arguments, input, std::max(seconds, least_seconds));
-    if (!process_->receive()) {
+    const std::optional<native::Call> start = process_->receive();
+    if (!start) {
       if (!runtime().has_stopped()) report_failed_start(runtime(), process_->ending().value());
       break;
     }
+    if (start->words[0] == 0) streams().rule_out_non_blocking();
     if (lay_out(buffers) || runtime().has_stopped()) break;
     if (attempt == max_attempts) {
       throw Error(Verdict::judge_error, "native host code keeps its memory where the device does");
@@ -153,8 +157,10 @@ bool NativeHost::lay_out(const std::vector<Region>& buffers) {
       std::ranges::copy(runtime().readable_at(buffer.start),
                         mapped(buffer.start, buffer.bytes).begin());
   }
-  for (const Region& region : managed)
+  for (const Region& region : managed) {
     runtime().mirrors().add_variable(region.start, mapped(region.start, region.bytes));
+    streams().expose({region.start, region.bytes, region.name, streams::Exposed::Kind::managed});
+  }
   return true;
 }
 
@@ -191,6 +197,9 @@ bool NativeHost::answer(const native::Call& call) {
   if (call_name_ == native::return_call) return false;
   const bool is_launch = call_name_ == "cudaLaunchKernel";
   runtime().enter(is_launch ? "the launch" : call_name_, place_of(call.frames));
+  streams().caller = {call.thread, call.has_own_default_stream != 0};
+  if (call.host_nanoseconds >= least_host_nanoseconds)
+    streams().pass_time(static_cast<double>(call.host_nanoseconds) / 1e3);
   std::uint64_t result = 0;
   if (call_name_ == native::crash_call) {
     // The C library's free first reads the word before the pointer.
@@ -198,6 +207,12 @@ bool NativeHost::answer(const native::Call& call) {
       report_crash(runtime(), static_cast<int>(call.words[0]), call.words[1], "");
   } else if (call_name_ == native::exit_call) {
     runtime().synchronize();
+  } else if (call_name_ == native::use_call) {
+    runtime().use(call.words[0], call.words[1], call.words[2] != 0, runtime().place());
+    result = watch_.take_step() ? 1 : 0;
+  } else if (call_name_ == native::clock_call) {
+    // A library's own readings have no place, and are nobody's timer.
+    if (runtime().place().line != 0) runtime().report(streams().read_clock(runtime().place()));
   } else if (const auto row = runtime_calls().find(call_name_); row != runtime_calls().end()) {
     const auto arguments = arguments_of(call, is_launch);
     row->second(*this, {call_name_, arguments, std::as_writable_bytes(std::span(&result, 1))});
@@ -207,8 +222,17 @@ bool NativeHost::answer(const native::Call& call) {
   } else {
     process_->refuse_forgery();
   }
+  update_watch();
   process_->send({Verb::finish, result});
   return true;
+}
+
+void NativeHost::update_watch() {
+  if (!watch_.update(streams())) return;
+  const std::vector<native::Watched> pages = watch_.pages();
+  static_assert(native::max_watched * sizeof(native::Watched) <= native::window_bytes);
+  std::ranges::copy(std::as_bytes(std::span(pages)), process_->window().begin());
+  order({Verb::watch, 0, pages.size()});
 }
 
 std::optional<native::Words> NativeHost::order(const native::Order& order,
@@ -229,6 +253,10 @@ std::optional<native::Words> NativeHost::order(const native::Order& order,
 }
 
 bool NativeHost::read(Address from, std::span<std::byte> bytes) {
+  if (const std::span mirror = runtime().mirrors().at(from); mirror.size() >= bytes.size()) {
+    std::ranges::copy(mirror.first(bytes.size()), bytes.begin());
+    return true;
+  }
   for (std::size_t done = 0; done < bytes.size(); done += native::window_bytes) {
     const std::size_t count = std::min(native::window_bytes, bytes.size() - done);
     if (!order({Verb::read, from + done, count})) return false;
@@ -238,6 +266,10 @@ bool NativeHost::read(Address from, std::span<std::byte> bytes) {
 }
 
 bool NativeHost::write(Address to, std::span<const std::byte> bytes) {
+  if (const std::span mirror = runtime().mirrors().at(to); mirror.size() >= bytes.size()) {
+    std::ranges::copy(bytes, mirror.begin());
+    return true;
+  }
   for (std::size_t done = 0; done < bytes.size(); done += native::window_bytes) {
     const std::size_t count = std::min(native::window_bytes, bytes.size() - done);
     std::memcpy(process_->window().data(), &bytes[done], count);

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "harness/emulator/work_meter.hpp"
 #include "harness/host/host_code.hpp"
 #include "harness/host/native/host_process.hpp"
+#include "harness/host/native/page_watch.hpp"
 
 namespace warpjudge {
 
@@ -60,6 +62,7 @@ class NativeHost final : public HostCode {
 
   /// False once host code has returned.
   bool answer(const native::Call& call);
+  void update_watch();
   /// Nothing if host code did not survive the order.
   std::optional<native::Words> order(const native::Order& order, const FileDescriptor& file = {});
   Place place_of(const native::Frames& frames) const;
@@ -74,6 +77,7 @@ class NativeHost final : public HostCode {
   std::string call_name_;
   std::map<Address, Claim> claims_;
   std::set<Address> pinned_;
+  PageWatch watch_;
   std::map<Address, DeviceName> names_;
   std::map<std::string, Address, std::less<>> strings_;
 };

@@ -23,17 +23,28 @@ struct Call {
   std::array<char, 64> name{};
   Words words{};
   Frames frames{};
+  std::uint32_t thread = 0;
+  /// Not 0 if stream 0 means the thread's own default stream.
+  std::uint32_t has_own_default_stream = 0;
+  /// Since the last call was answered.
+  std::uint64_t host_nanoseconds = 0;
 };
 
-// Calls that are not the runtime's. The worker answers only the first.
+// Calls that are not the runtime's. The worker answers all but `return` and `crash`.
 
-/// Before any of the executable runs. It finishes with an Entry in the window.
+/// Before any of the executable runs, with whether it could make a non-blocking stream. It finishes
+/// with an Entry in the window.
 constexpr const char* start_call = "start";
 constexpr const char* return_call = "return";
 /// With the status.
 constexpr const char* exit_call = "exit";
 /// With the signal and the address at fault.
 constexpr const char* crash_call = "crash";
+/// Host code uses a watched page: with the address, the bytes and whether it writes. The result is
+/// 0 if the page may be left open.
+constexpr const char* use_call = "use";
+/// Host code reads a clock.
+constexpr const char* clock_call = "clock";
 
 enum class Verb : std::uint64_t {
   /// `address` is the call's result.
@@ -53,6 +64,8 @@ enum class Verb : std::uint64_t {
   identify,
   /// The window holds `bytes` Pieces. Replace them with what the pointers at the address point to.
   gather,
+  /// The window holds `bytes` Watched runs of pages, which replace the earlier ones.
+  watch,
 };
 
 struct Order {
@@ -65,6 +78,16 @@ struct Piece {
   std::uint32_t offset = 0;
   std::uint32_t bytes = 0;
 };
+
+struct Watched {
+  std::uint64_t start = 0;
+  std::uint64_t end = 0;
+  bool is_readable = false;
+
+  bool operator==(const Watched&) const = default;
+};
+/// Each splits a mapping, of which a process may have only so many.
+constexpr std::size_t max_watched = 4096;
 
 /// A launcher to call in place of `main`, unless the address is zero. Integers and pointers travel
 /// apart from floating-point numbers, so one form of call suits every order of them.

@@ -5,6 +5,15 @@
 #include "harness/judge/run/variations.hpp"
 
 namespace warpjudge {
+namespace {
+
+/// Kinds that are placed in host code, but that rest on what kernels read and wrote.
+bool needs_emulator(FindingKind kind) {
+  return kind == FindingKind::uninitialised_read || kind == FindingKind::data_race ||
+         kind == FindingKind::missing_wait || kind == FindingKind::order_dependent;
+}
+
+}  // namespace
 
 bool is_found_best_by_emulator(Verdict verdict) {
   return verdict == Verdict::memory_error || verdict == Verdict::runtime_error ||
@@ -27,8 +36,7 @@ void add_second_opinion(Run& run, Run emulated) {
   bool is_whole = true;
   for (Finding& finding : emulated.findings) {
     // Host code is the same on both, but for what it makes of its clock and the emulator's limits.
-    const bool is_kernels = finding.block || finding.kind == FindingKind::uninitialised_read ||
-                            finding.kind == FindingKind::order_dependent;
+    const bool is_kernels = finding.block || needs_emulator(finding.kind);
     const bool is_error = finding.severity == Severity::error;
     const auto is_unplaced = [&](const Finding& each) {
       return is_error && each.verdict == finding.verdict && each.place.line == 0;
@@ -42,6 +50,9 @@ void add_second_opinion(Run& run, Run emulated) {
     } else if (is_kernels) {
       // A GPU does not say where a fault was.
       std::erase_if(findings, is_unplaced);
+      // Nor what its kernels used, so it may have named a less direct cause of a race.
+      if (finding.kind == FindingKind::data_race && !finding.block)
+        std::erase_if(findings, is_same);
       if (std::ranges::none_of(findings, is_same)) findings.push_back(std::move(finding));
     }
   }
