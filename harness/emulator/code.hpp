@@ -135,6 +135,8 @@ struct MemoryUse {
   bool observes = false;
   /// What it reads, or what it leaves, can change with the order of threads.
   bool depends_on_order = false;
+  /// It is a plain load that goes past the multiprocessor's own cache, as __ldcg does.
+  bool skips_cache = false;
   /// It is the write of a cp.async.
   bool is_async = false;
   bool has_narrow_address = false;

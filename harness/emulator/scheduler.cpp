@@ -15,6 +15,8 @@ using Order = Variation::Order;
 constexpr std::uint64_t max_resident_bytes = std::uint64_t{1} << 30;
 constexpr std::uint64_t max_interleaved_blocks = 16;
 constexpr std::uint64_t max_window_blocks = 32;
+/// Some faults need one block to stand still while another goes through many steps.
+constexpr int max_sleeps = 3;
 
 std::uint64_t max_resident_blocks(const Grid& grid) {
   if (!grid.program.blocks_communicate) return 1;
@@ -48,6 +50,9 @@ struct Resident {
 
   std::unique_ptr<Observer> observer;
   BlockRun run;
+  /// It waits though it could go on, and may do so this many times more.
+  bool is_asleep = false;
+  int sleeps_left = 0;
 };
 
 class Scheduler {
@@ -73,6 +78,7 @@ class Scheduler {
     Held resident = std::move(idle_.back());
     idle_.pop_back();
     resident->run.start(block_after(grid_, started_, max_resident_), started_);
+    resident->sleeps_left = grid_.variation.order == Order::shuffled ? max_sleeps : 0;
     ++started_;
     return resident;
   }
@@ -80,6 +86,7 @@ class Scheduler {
   Held resume(std::deque<Held>& queue, std::size_t index) {
     Held resident = std::move(queue[index]);
     queue.erase(queue.begin() + static_cast<std::ptrdiff_t>(index));
+    sleepers_ -= std::exchange(resident->is_asleep, false) ? 1 : 0;
     work_aside_ -= resident->run.work();
     return resident;
   }
@@ -122,7 +129,14 @@ class Scheduler {
       return tally_.add(run.take_outcome());
     }
     work_aside_ += run.work();
-    (last_ == Progress::stalled ? waiting_ : ready_).push_back(std::move(resident));
+    if (last_ == Progress::switched && resident->sleeps_left > 0 && random_() % 2 == 0) {
+      resident->is_asleep = true;
+      --resident->sleeps_left;
+      ++sleepers_;
+      stuck_turns_ = 0;
+    }
+    (last_ == Progress::stalled || resident->is_asleep ? waiting_ : ready_)
+        .push_back(std::move(resident));
     return true;
   }
 
@@ -131,7 +145,7 @@ class Scheduler {
     if (run.take_signalled() || last_ == Progress::finished) stuck_turns_ = 0;
     if (last_ != Progress::stalled) return false;
     if (!run.is_unchanged()) stuck_turns_ = 0;
-    if (started_ == grid_.blocks.count() && ready_.empty()) ++stuck_turns_;
+    if (started_ == grid_.blocks.count() && ready_.empty() && sleepers_ == 0) ++stuck_turns_;
     return stuck_turns_ > 2 * (waiting_.size() + 1);
   }
 
@@ -148,6 +162,7 @@ class Scheduler {
   std::uint64_t work_aside_ = 0;
   std::uint64_t started_ = 0;
   std::uint64_t turns_ = 0;
+  std::uint64_t sleepers_ = 0;
   std::uint64_t stuck_turns_ = 0;
   Progress last_ = Progress::paused;
 };

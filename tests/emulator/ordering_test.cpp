@@ -24,8 +24,8 @@ TEST(Ordering, FollowsEachFenceFlagLockAndWait) {
   const std::string unfenced = race + ", no fence";
   const std::string unacquired = "warning missing_fence";
   const std::map<std::string, std::vector<std::string>> slips{
-      {"relay", {"", unacquired, race, race, unfenced, unfenced}},
-      {"locks", {"", race, "error warp_conflict", race, unacquired, unfenced}},
+      {"relay", {"", race, race, race, unfenced, unfenced}},
+      {"locks", {"", race, "error warp_conflict", race, race, unfenced}},
       {"lanes_fence", {"", race, race}},
       {"atomic_total", {"", unacquired + ", no fence", unacquired + ", no fence", unfenced}},
       {"half_warps", {"", "error warp_conflict"}},

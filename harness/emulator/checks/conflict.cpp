@@ -61,6 +61,7 @@ void ConflictCheck::meet(unsigned lane, HistoryKind kind, std::uint64_t place, R
   if (met.link == Link::ordered) return;
   met.is_idle =
       is_store(met.later) ? changes_nothing(lane, kind, place, is_write(met.earlier)) : is_idle;
+  met.may_be_stale = (stale_lanes & bit(lane)) != 0;
   met.is_shared = access_.region->space == Space::shared;
   met.may_be_flag =
       met.earlier == met.later ? block.grid.program.tests : block.grid.program.observes;

@@ -96,6 +96,9 @@ class ConflictCheck {
   /// Only checks.
   void compare(Mask lanes, Mask kinds);
 
+  /// The lanes whose reads a cache could answer with an old copy.
+  Mask stale_lanes = 0;
+
  private:
   template <std::uint32_t bytes>
   void run_sized(Mask lanes, Mask used);

@@ -42,6 +42,7 @@ void check_global(const Access& access, Shadow& shadow, Ordering& ordering, Repo
   BufferShadow& buffer = shadow.of(*access.region);
   if (spec.read_only && buffer.is_initialised) return;
 
+  const Code& program = access.warp.block->grid.program;
   const Shadow::Attempt& attempt = shadow.attempt;
   const HistoryKind kind = HistoryKind::of(use);
   ConflictCheck check(access, buffer.histories, ordering, reporter, attempt.is_speculative);
@@ -60,7 +61,11 @@ void check_global(const Access& access, Shadow& shadow, Ordering& ordering, Repo
       buffer.save(index);
     if (!buffer.is_initialised && stripe.written != buffer.bytes_of(index))
       stripe.written += buffer.written().track(access, lanes, reporter);
-    if (!spec.read_only) check.run(lanes, buffer.open(index, attempt.number, kind));
+    if (spec.read_only) continue;
+    const Mask used = buffer.open(index, attempt.number, kind);
+    if (program.observes && program.blocks_communicate)
+      check.stale_lanes = stripe.lines.track(access, lanes);
+    check.run(lanes, used);
   }
 }
 

@@ -63,6 +63,8 @@ constexpr Hazard classify(const Encounter& met) {
   }
   if (met.has_observed && is_write(earlier) && !is_plain(earlier)) return Hazard::none;
   if (met.link != Link::released) return hazard_of_unordered(met);
+  if (crosses_blocks && met.may_be_stale && is_plain(later) && !is_write(later))
+    return Hazard::stale_read;
   // Strong reads and atomics go past the cache that an acquiring fence would empty.
   return is_plain(later) || later == Manner::volatile_write ? Hazard::unacquired : Hazard::none;
 }

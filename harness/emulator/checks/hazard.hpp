@@ -18,6 +18,8 @@ enum class Hazard : std::uint8_t {
   narrow_scope,
   /// A write to global memory that another thread is told of with no fence.
   unfenced_write,
+  /// A read with no fence before it, of what a cache may hold an old copy of.
+  stale_read,
   // Warnings.
   unreleased,
   unacquired,
@@ -41,6 +43,8 @@ struct Encounter {
   /// One is a plain store after a fence, and the other waits for it.
   bool is_plain_signal = false;
   bool is_shared = false;
+  /// Another block had read near the place before it was written.
+  bool may_be_stale = false;
   /// The kernel has an access that could be waiting on this word.
   bool may_be_flag = false;
 };

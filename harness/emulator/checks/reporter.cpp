@@ -57,8 +57,11 @@ Wording wording_of(Hazard hazard, bool crosses_blocks) {
                           "{} before it, in the thread that made the access or after a "
                           "__syncthreads() with that thread.",
                           fence)};
+    case Hazard::stale_read:
     case Hazard::unacquired:
-      return {warning, Kind::missing_fence, ", and passes no fence after it is told of that",
+      return {hazard == Hazard::unacquired ? warning : error,
+              hazard == Hazard::unacquired ? Kind::missing_fence : Kind::data_race,
+              ", and passes no fence after it is told of that",
               fmt::format("Put {} after the wait, the lock or the counter, so that this access "
                           "cannot use an old copy or move ahead of it.",
                           fence)};

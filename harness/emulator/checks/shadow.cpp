@@ -38,6 +38,24 @@ void add_touches(BufferShadow& buffer, std::uint64_t stripe, HistoryKind kind, c
 
 }  // namespace
 
+Mask CachedLines::track(const Access& access, Mask lanes) {
+  const MemoryUse& use = access.instruction.memory;
+  if (!is_write(use.manner) && (is_strong(use.role) || use.skips_cache)) return 0;
+  const auto block = static_cast<std::uint32_t>(access.warp.block->serial + 1);
+  Mask exposed = 0;
+  for (const unsigned lane : each(lanes)) {
+    const unsigned line = access.offsets[lane] % stripe_bytes / line_bytes;
+    const bool has_others = readers_[line] != 0 && readers_[line] != block;
+    if (is_write(use.manner)) {
+      stale_ |= has_others ? bit(line) : 0;
+    } else {
+      readers_[line] = has_others ? many : block;
+      exposed |= (stale_ & bit(line)) != 0 ? bit(lane) : 0;
+    }
+  }
+  return exposed;
+}
+
 BufferShadow::BufferShadow(const Region& buffer)
     : region(buffer), is_initialised(buffer.spec.initialised), histories(buffer.spec.bytes) {
   const std::uint64_t count = divide_up(buffer.spec.bytes, stripe_bytes);
@@ -53,7 +71,10 @@ BufferShadow::BufferShadow(const Region& buffer)
 
 void BufferShadow::clear(std::uint64_t stripe, std::uint32_t attempt, HistoryKind kind) {
   Stripe& state = stripes[stripe];
-  if (std::exchange(state.used_in, attempt) != attempt) state.used = 0;
+  if (std::exchange(state.used_in, attempt) != attempt) {
+    state.used = 0;
+    state.lines = {};
+  }
   if (used_in.load(std::memory_order_relaxed) != attempt) used_in = attempt;
   state.used |= bit(kind.index);
   if ((std::exchange(state.ever_used, state.ever_used | state.used) & bit(kind.index)) == 0) return;

@@ -16,6 +16,22 @@ namespace warpjudge::emulator {
 
 constexpr std::uint64_t stripe_bytes = 1024;
 
+/// A multiprocessor's cache keeps what any of its blocks has read, until one of them fences. So a
+/// read that is told of a write, but does not fence, is safe only if nothing read that line before.
+class CachedLines {
+ public:
+  /// Gives the lanes that read a line which one block wrote after another had read it.
+  Mask track(const Access& access, Mask lanes);
+
+ private:
+  static constexpr std::uint64_t line_bytes = 128;
+  static constexpr std::uint32_t many = ~0U;
+
+  /// One more than the serial number of the block that has read each, or `many`.
+  std::array<std::uint32_t, stripe_bytes / line_bytes> readers_;
+  Mask stale_;
+};
+
 /// The state of a stretch of a buffer. All zeros is a stretch that nothing has touched.
 struct Stripe {
   /// Held, when blocks run side by side, by whoever uses the stripe or its records.
@@ -29,6 +45,8 @@ struct Stripe {
   /// How many of its bytes anything has written, now and before attempt `written_in`.
   std::uint16_t written;
   std::uint16_t written_before;
+  /// Of attempt `used_in`, and only where blocks signal to each other.
+  CachedLines lines;
 };
 
 /// What the checks remember of one buffer. Each part takes memory only where it is touched.

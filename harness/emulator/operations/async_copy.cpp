@@ -111,7 +111,10 @@ void decode_copy(Decoder& decoder) {
       decoder.operand_count() > (decoder.opcode().has("L2::cache_hint") ? 4 : 3);
   const Slot sizes = source_size(decoder, has_source_size ? decoder.operand(3) : size);
   const ptx::Operand& from = decoder.operand(1);
-  decoder.emit_access(fetch, from, {.bytes = bytes, .space = Space::global}, {sizes}, work);
+  decoder.emit_access(
+      fetch, from,
+      {.bytes = bytes, .space = Space::global, .skips_cache = decoder.opcode().has("cg")}, {sizes},
+      work);
   if (has_source_size) {
     decoder.emit_access(fetch_parts, from, {.bytes = 1, .space = Space::global}, {sizes}, 1)
         .target = bytes;

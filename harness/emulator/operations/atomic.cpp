@@ -119,18 +119,14 @@ void apply(const Instruction& instruction, Warp& warp, Mask lanes) {
       const unsigned lane = turn ^ order;
       is_global = access.region->space == Space::global;
       offset = access.offsets[lane];
-      if (may_be_late && is_global &&
-          warp.block->observer->put_off(
-              access, lane, {apply_late<T, change>, to_word(a[lane]), to_word(b[lane])})) {
-        has_changed = true;
-        continue;
-      }
       T old;
       std::memcpy(&old, access.data + offset, sizeof old);
       const T value = change({old, a[lane], b[lane], is_global});
-      std::memcpy(access.data + offset, &value, sizeof value);
       has_changed |= to_word(value) != to_word(old);
+      const AtomicChange late{apply_late<T, change>, to_word(a[lane]), to_word(b[lane])};
       results[lane] = to_word(old);
+      if (may_be_late && is_global && warp.block->observer->put_off(access, lane, late)) continue;
+      std::memcpy(access.data + offset, &value, sizeof value);
     }
   });
   if (has_changed) warp.block->note_change();

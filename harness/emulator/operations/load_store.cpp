@@ -97,7 +97,9 @@ MemoryUse use_of(const Decoder& decoder, std::span<const ptx::Operand> parts, bo
             .order = order,
             .depends_on_order = !is_volatile};
   }
-  if (!is_strong(opcode)) return {.manner = steering.peeks(parts[0]) ? Manner::peek : Manner::read};
+  if (!is_strong(opcode))
+    return {.manner = steering.peeks(parts[0]) ? Manner::peek : Manner::read,
+            .skips_cache = opcode.has("cg") || opcode.has("cv")};
   const bool steers =
       std::ranges::any_of(parts, [&](const ptx::Operand& part) { return steering.steers(part); });
   if (is_volatile && !steers) return {.role = Role::strong_read, .manner = Manner::volatile_read};
