@@ -28,6 +28,7 @@ class Checker final : public Observer {
   void access(const Access& access) override {
     const Space space = access.region->space;
     if (space == Space::local) return track_local(access, reporter_);
+    if (space == Space::constant) return constant_reads_.note(access, shadow_);
     if (space != Space::shared && space != Space::global) return;
     const MemoryUse& use = access.instruction.memory;
     if (use.depends_on_order) access.warp.block->note_order_dependence(access.instruction);
@@ -104,6 +105,7 @@ class Checker final : public Observer {
   Reporter reporter_;
   Ordering ordering_;
   SharedCheck shared_;
+  ConstantReads constant_reads_;
 };
 
 }  // namespace

@@ -69,4 +69,28 @@ void check_global(const Access& access, Shadow& shadow, Ordering& ordering, Repo
   }
 }
 
+void ConstantReads::note(const Access& access, Shadow& shadow) {
+  const MemoryUse& use = access.instruction.memory;
+  Mask lanes = access.lanes;
+  if (lanes == all_lanes) {
+    std::uint64_t differences = 0;
+    for (const std::uint64_t offset : access.offsets) differences |= offset ^ access.offsets[0];
+    if (differences == 0) lanes = bit(0);
+  }
+  for (const unsigned lane : each(lanes)) {
+    const std::uint64_t offset = access.offsets[lane];
+    const std::uint64_t read = (access.region->address + offset) << 8 | use.bytes;
+    if (std::exchange(recent_[(offset / word_bytes + access.region->id * 257) % recent_.size()],
+                      read) == read)
+      continue;
+    BufferShadow& buffer = shadow.of(*access.region);
+    const HistoryKind kind = HistoryKind::of(use);
+    const StripeLock lock(buffer.stripes[offset / stripe_bytes], shadow.attempt.is_speculative);
+    buffer.open(offset / stripe_bytes, shadow.attempt.number, kind);
+    // With no site: which of several came first would depend on the order of the blocks.
+    Record* const records = buffer.histories.firsts(kind) + (offset >> kind.shift());
+    std::fill_n(records, words_in(use.bytes), Record(1, 0, 0));
+  }
+}
+
 }  // namespace warpjudge::emulator

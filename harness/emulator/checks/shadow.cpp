@@ -12,8 +12,8 @@ constexpr std::uint64_t bit_words_per_stripe = stripe_bytes / 64;
 constexpr int epoch_bits = 36;
 
 Touch::Kind touch_kind(Manner manner) {
-  if (manner == Manner::atomic_write || manner == Manner::sample || manner == Manner::test)
-    return Touch::Kind::update;
+  if (manner == Manner::atomic_write) return Touch::Kind::update;
+  if (manner == Manner::sample || manner == Manner::test) return Touch::Kind::sample;
   return is_write(manner) ? Touch::Kind::write : Touch::Kind::read;
 }
 

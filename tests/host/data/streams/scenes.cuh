@@ -11,11 +11,16 @@ constexpr int half = count / 2;
 constexpr size_t bytes = count * sizeof(int);
 
 __device__ int table[count];
+__constant__ int factors[2];
 
 __global__ void set(int* to, int value) { to[threadIdx.x] = value; }
 __global__ void set_alternate(int* to) { to[2 * threadIdx.x] = 1; }
 __global__ void copy(int* to, const int* from) { to[threadIdx.x] = from[threadIdx.x]; }
 __global__ void look_up(int* to) { to[threadIdx.x] = table[threadIdx.x]; }
+__global__ void scale(int* values, int which) { values[threadIdx.x] *= factors[which]; }
+__global__ void count_if_set(int* total, volatile int* flag) {
+  if (*flag != 0) atomicAdd(total, 1);
+}
 __global__ void add(int* total) { atomicAdd(total, 1); }
 __global__ void add_in_block(int* total) { atomicAdd_block(total, 1); }
 __global__ void add_under_lock(int* lock, volatile int* total) {
@@ -134,6 +139,19 @@ SCENE(race_symbol) {
   Stage s;
   look_up<<<1, count, 0, s.one>>>(s.a);                                               // first
   cudaMemcpyToSymbolAsync(table, s.pinned, bytes, 0, cudaMemcpyHostToDevice, s.two);  // here
+}
+
+SCENE(race_constant_half) {
+  Stage s;
+  scale<<<1, count, 0, s.one>>>(s.a, 1);  // first
+  cudaMemcpyToSymbolAsync(factors, s.pinned, 4, 0, cudaMemcpyHostToDevice, s.two);
+  cudaMemcpyToSymbolAsync(factors, s.pinned, 4, 4, cudaMemcpyHostToDevice, s.two);  // here
+}
+
+SCENE(clean_volatile_and_plain_reads) {
+  Stage s;
+  count_if_set<<<1, 1, 0, s.one>>>(s.b, s.a);
+  cudaMemcpyAsync(s.pinned, s.a, bytes, cudaMemcpyDeviceToHost, s.two);
 }
 
 // The default streams
