@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "harness/emulator/checks/clock.hpp"
+#include "harness/emulator/checks/order/clock.hpp"
 #include "tests/support/rig.hpp"
 
 namespace warpjudge::testing {

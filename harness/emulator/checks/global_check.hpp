@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/emulator/checks/ordering.hpp"
+#include "harness/emulator/checks/order/ordering.hpp"
 #include "harness/emulator/checks/shadow.hpp"
 
 namespace warpjudge::emulator {

@@ -5,7 +5,7 @@
 // tries other orders to see whether the answer holds.
 
 #include "harness/emulator/checks/histories.hpp"
-#include "harness/emulator/checks/ordering.hpp"
+#include "harness/emulator/checks/order/ordering.hpp"
 
 namespace warpjudge::emulator {
 

@@ -9,7 +9,7 @@
 
 #include "harness/emulator/checks/histories.hpp"
 #include "harness/emulator/checks/late_writes.hpp"
-#include "harness/emulator/checks/signals.hpp"
+#include "harness/emulator/checks/order/signals.hpp"
 #include "harness/emulator/checks/unwritten.hpp"
 
 namespace warpjudge::emulator {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "harness/emulator/checks/clock.hpp"
+#include "harness/emulator/checks/order/clock.hpp"
 
 namespace warpjudge::emulator {
 

@@ -1,4 +1,4 @@
-#include "harness/emulator/checks/ordering.hpp"
+#include "harness/emulator/checks/order/ordering.hpp"
 
 #include <algorithm>
 

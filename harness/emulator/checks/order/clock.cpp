@@ -1,4 +1,4 @@
-#include "harness/emulator/checks/clock.hpp"
+#include "harness/emulator/checks/order/clock.hpp"
 
 #include <algorithm>
 #include <array>

@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "harness/emulator/checks/signals.hpp"
+#include "harness/emulator/checks/order/signals.hpp"
 #include "harness/emulator/execute/block.hpp"
 
 namespace warpjudge::emulator {
