@@ -73,10 +73,18 @@ TEST(Variations, BreakKernelsThatHaveNoRaceButTrustInTheOrder) {
     EXPECT_EQ(verdict_of(varied.findings), Verdict::accepted) << describe(varied.findings);
     EXPECT_LT(varied.run("count_blocks", {Order::interleaved}, 4, slip).at(0), 4) << slip;
   }
-  EXPECT_EQ(varied.run("meets_all", {}, 4, 1).at(0), 4);
-  varied.run("meets_all", {Order::interleaved}, 4, 1);
-  EXPECT_NE(find_kind(varied.findings, FindingKind::barrier_deadlock), nullptr)
-      << describe(varied.findings);
+}
+
+TEST(Variations, FindWaitsThatNeverEnd) {
+  for (const auto& [kernel, order] :
+       {std::pair("meets_all", Order::interleaved), {"clobbers_flag", Order::shuffled}}) {
+    Varied varied;
+    varied.run(kernel, {}, 30, 1);
+    EXPECT_EQ(verdict_of(varied.findings), Verdict::accepted) << describe(varied.findings);
+    varied.run(kernel, {order, 2}, 30, 1);
+    EXPECT_NE(find_kind(varied.findings, FindingKind::barrier_deadlock), nullptr)
+        << describe(varied.findings);
+  }
 }
 
 TEST(Variations, PutGarbageInWhatIsUnwrittenAndNowhereElse) {

@@ -130,6 +130,7 @@ void Block::restart(Warp& warp) {
   warp.groups.assign(1, {.pc = program.root().entry, .lanes = warp.present});
   warp.polled = warp.polled_before = 0;
   warp.recent_reads = {};
+  warp.last_store = {};
   warp.copies.clear();
   for (const SizedSlot slot : program.cleared) set_all_lanes(warp, slot, 0);
   if (warp.stack.empty() && warp.call_stacks.empty()) return;

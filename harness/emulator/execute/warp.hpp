@@ -76,6 +76,8 @@ struct Warp {
   std::uint64_t polled_before = 0;
   /// Digests of a few of its latest strong reads of global memory.
   std::array<std::uint64_t, 8> recent_reads{};
+  /// Its latest strong store, and the value.
+  std::pair<const Instruction*, std::uint64_t> last_store;
 
   /// Local memory: `stack_stride` bytes for each lane, of which `stack_top` are in use.
   std::vector<std::byte> stack;

@@ -118,8 +118,12 @@ void note_value(const Instruction& instruction, Warp& warp, Mask lanes) {
   if (instruction.immediate != 0) warp.block->note_global_read(warp, instruction.place, value);
 }
 
-void note_progress(const Instruction& /*instruction*/, Warp& warp, Mask /*lanes*/) {
-  warp.block->note_change();
+/// A warp that only repeats its last strong store may still be waiting.
+template <typename Word>
+void note_progress(const Instruction& instruction, Warp& warp, Mask lanes) {
+  const std::pair<const Instruction*, std::uint64_t> store(
+      &instruction, warp.at<Word>(instruction.operands[0])[first_lane(lanes)]);
+  if (std::exchange(warp.last_store, store) != store) warp.block->note_change();
 }
 
 /// A kernel's parameter is the same for the whole launch, so reading it needs no instruction.
@@ -164,7 +168,11 @@ void decode_transfer(Decoder& decoder) {
           .emit_access(run, decoder.operand(is_store ? 0 : 1), use,
                        {slots[0], slots[1], slots[2], slots[3]}, cost::access + use.bytes / 8)
           .memory.space;
-  if (use.role == Role::strong_write) decoder.emit(note_progress, {});
+  if (use.role == Role::strong_write) {
+    decoder.emit(
+        type.width() == Width::wide ? note_progress<std::uint64_t> : note_progress<std::uint32_t>,
+        {slots[0]});
+  }
   if (use.role == Role::strong_read) {
     decoder
         .emit(type.width() == Width::wide ? note_value<std::uint64_t> : note_value<std::uint32_t>,

@@ -157,6 +157,14 @@ KERNEL(meets_all) {
   while (atomicAdd(out + data, 0) < gridDim.x) continue;
 }
 
+/// Each block waits for the one before, by an update that can write an old flag back.
+KERNEL(clobbers_flag) {
+  if (threadIdx.x != 0) return;
+  volatile int* flags = out + data;
+  for (int seen = blockIdx.x == 0; seen == 0;) flags[blockIdx.x - 1] = seen = flags[blockIdx.x - 1];
+  flags[blockIdx.x] = 1;
+}
+
 KERNEL(takes_ticket) {
   for (int done = 0; done < slip;) done = atomicAdd(out + 1, 1);
   if (threadIdx.x == 0) out[data + atomicAdd(out, 1)] = blockIdx.x;
