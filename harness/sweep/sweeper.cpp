@@ -56,7 +56,7 @@ Sweeper::Sweeper(Machine& machine, const SweepRequest& request, const Variants& 
     checked_[i] = machine.session().is_gpu() ? i : stand_in(i, emulator_budget);
   }
   if (machine.second_opinion() != nullptr) small_ = stand_in(checked_.size() - 1, race_budget);
-  kernels_.emplace(plan_.signature(), plan_.cases, plan_.setup.card);
+  kernels_.emplace(plan_.signature(), plan_.cases, plan_.setup.card, machine.session().is_gpu());
 }
 
 std::size_t Sweeper::index_of(Case of_case) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "harness/judge/answers/kernels/tolerance.cuh"
 
@@ -32,6 +33,21 @@ bool overflows_to(double got, double expected, NumberType type) {
   return rounded.at(0) == got;
 }
 
+/// Settles most right answers, with no branch that depends on an element.
+bool are_all_near(const Comparison& comparison, double absolute, double relative) {
+  if (comparison.got.type != NumberType::f32) return false;
+  const Array& scales = comparison.scales.bytes.empty() ? comparison.expected : comparison.scales;
+  const std::size_t count = comparison.got.size();
+  std::size_t near = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const double error =
+        std::abs(element<float>(comparison.got, i) - element<double>(comparison.expected, i));
+    const double allowed = absolute + relative * std::abs(element<double>(scales, i));
+    near += error <= std::min(allowed, std::numeric_limits<double>::max()) ? 1 : 0;
+  }
+  return near == count;
+}
+
 }  // namespace
 
 bool compare(const Argument& argument, Comparison& comparison) {
@@ -42,6 +58,7 @@ bool compare(const Argument& argument, Comparison& comparison) {
   const bool starts_poisoned = argument.role == Role::output && !argument.starts_zeroed;
   bool all_right = true;
   comparison.states.assign(got.size(), ElementState::right);
+  if (are_all_near(comparison, absolute, tolerance.relative)) return true;
   for (std::size_t i = 0; i < comparison.states.size(); ++i) {
     bool passes = false;
     if (is_exact) {

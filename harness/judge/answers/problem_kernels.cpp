@@ -19,15 +19,16 @@ namespace {
 
 constexpr std::size_t cache_bytes = 32 << 20;
 
-Image compile_source(const std::string& text, const Card& card) {
+Image compile_source(const std::string& text, const Card& card, const std::string& target) {
   const Phase phase("compile the problem");
   const int architecture = nearest_architecture(card.architecture);
   const std::string falls_off_the_end = "940";
-  NvrtcResult result = run_nvrtc(
-      {"problem.cu", text}, {},
-      {fmt::format("-arch=sm_{}", architecture), "-default-device", "-std=c++17", "--fmad=false",
-       "--no-source-include", "--brief-diagnostics=true", "--diag-error=" + falls_off_the_end,
-       "-I" + data_path("include"), "-I" + data_path("judge")});
+  NvrtcResult result =
+      run_nvrtc({"problem.cu", text}, {},
+                {fmt::format("-arch={}_{}", target, architecture), "-default-device", "-std=c++17",
+                 "--fmad=false", "--no-source-include", "--brief-diagnostics=true",
+                 "--diag-error=" + falls_off_the_end, "-I" + data_path("include"),
+                 "-I" + data_path("judge")});
   if (result.succeeded) return {std::move(result.ptx), std::move(result.cubin)};
   const std::vector<std::string_view> lines = split(result.log, '\n');
   const auto error =
@@ -49,17 +50,19 @@ Program compiled_once(const SourceFile& source, const Card& card,
   return *cache.get(fmt::format("{} {} {}", card.architecture, source.name, source.text), make);
 }
 
-Image image_of(const std::string& text, const Card& card) {
-  return compiled_once({"", text}, card,
-                       [&] { return Program{.image = compile_source(text, card)}; })
+Image image_of(const std::string& text, const Card& card, const std::string& target) {
+  return compiled_once({target, text}, card,
+                       [&] { return Program{.image = compile_source(text, card, target)}; })
       .image;
 }
 
 }  // namespace
 
 ProblemKernels::ProblemKernels(const Signature& signature, std::span<const Case> cases,
-                               const Card& card)
-    : signature(signature), source(signature, cases), image(image_of(source.text(), card)) {
+                               const Card& card, bool wants_machine_code)
+    : signature(signature),
+      source(signature, cases),
+      image(image_of(source.text(), card, wants_machine_code ? "sm" : "compute")) {
   if (!signature.reference_source.empty()) compile_reference(card);
 }
 

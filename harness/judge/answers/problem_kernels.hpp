@@ -11,8 +11,10 @@ namespace warpjudge {
 /// The judge's own code for a signature, compiled once for every device that it runs on.
 class ProblemKernels {
  public:
-  /// Throws invalid_problem if a reference, a scale or a data expression does not compile.
-  ProblemKernels(const Signature& signature, std::span<const Case> cases, const Card& card);
+  /// Throws invalid_problem if a reference, a scale or a data expression does not compile. Only a
+  /// GPU has a use for machine code.
+  ProblemKernels(const Signature& signature, std::span<const Case> cases, const Card& card,
+                 bool wants_machine_code = true);
   ProblemKernels(const ProblemKernels&) = delete;
   ProblemKernels& operator=(const ProblemKernels&) = delete;
 

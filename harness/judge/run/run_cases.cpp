@@ -36,7 +36,7 @@ class CaseOrder {
       : session_(machine.session()),
         second_opinion_(machine.second_opinion()),
         plan_(plan),
-        kernels_(plan.signature(), plan.cases, plan.setup.card) {}
+        kernels_(plan.signature(), plan.cases, plan.setup.card, session_.is_gpu()) {}
 
   /// A worker that has seen a hidden case is never given a visible one, and a new one costs a GPU
   /// context. So the hidden cases come last, and the report is as if all had run in order. With
