@@ -4,6 +4,7 @@ project(warpjudge VERSION 0.1.0 LANGUAGES CXX)
 option(WARPJUDGE_TESTS "Build the tests and benchmarks" OFF)
 option(WARPJUDGE_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPJUDGE_SANITIZE "Also build and test under ASan and UBSan, in sanitized/" OFF)
+option(WARPJUDGE_BATCH_TESTS "Have CTest run several tests in each process, which is quicker" OFF)
 option(WARPJUDGE_UNITY "Compile each folder as one file; turn it off for quick rebuilds" ON)
 option(WARPJUDGE_FUZZ "Build the libFuzzer targets; needs Clang, see scripts/fuzz" OFF)
 
@@ -25,6 +26,10 @@ add_compile_options(-fno-math-errno -fno-trapping-math)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   # GCC 12 raises this falsely inside std::string itself.
   add_compile_options(-Wno-restrict)
+endif()
+if(WARPJUDGE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC otherwise spends a twentieth of this long build on collecting its own garbage.
+  add_compile_options(--param=ggc-min-heapsize=600000)
 endif()
 if(WARPJUDGE_WERROR)
   add_compile_options(-Werror)

@@ -20,6 +20,12 @@ target_compile_options(warpjudge_sanitized_emulator PRIVATE -Og)
 target_link_options(warpjudge_sanitized INTERFACE ${sanitizers})
 # The sanitizers' tables hold a million pointers, which each process would relocate as it starts.
 target_link_options(warpjudge_sanitized INTERFACE -no-pie)
+# gold links each of these programs in half the time.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=gold WARPJUDGE_HAS_GOLD)
+if(WARPJUDGE_HAS_GOLD)
+  target_link_options(warpjudge_sanitized INTERFACE -fuse-ld=gold)
+endif()
 
 function(add_sanitized_program name)
   add_executable(sanitized_${name} ${ARGN} ${PROJECT_SOURCE_DIR}/tests/sanitizer_options.cpp)
