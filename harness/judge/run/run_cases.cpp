@@ -30,6 +30,12 @@ void append(std::vector<Finding>& findings, const std::vector<Finding>& more) {
   }
 }
 
+/// For a case on the emulator. A GPU might pass it by luck.
+bool outranks_a_gpu(const CaseReport& emulated) {
+  return is_found_best_by_emulator(emulated.verdict) ||
+         std::ranges::any_of(emulated.findings, is_luck);
+}
+
 class CaseOrder {
  public:
   CaseOrder(Machine& machine, const Plan& plan)
@@ -205,7 +211,7 @@ class CaseOrder {
         note(i, "and those after it were checked on the GPU alone", gravest(result.findings));
       }
       const bool is_the_end =
-          result.has_failed() && !(plan_.has_points() && is_found_best_by_emulator(result.verdict));
+          result.has_failed() && !(plan_.has_points() && outranks_a_gpu(result));
       const bool is_too_slow = result.verdict == Verdict::time_limit;
       emulated_[i] = std::move(result);
       if (is_too_slow) break;
@@ -216,7 +222,7 @@ class CaseOrder {
 
   CaseReport check(std::size_t index, double& seconds_left) {
     const auto emulated = emulated_.find(index);
-    if (emulated != emulated_.end() && is_found_best_by_emulator(emulated->second.verdict)) {
+    if (emulated != emulated_.end() && outranks_a_gpu(emulated->second)) {
       return emulated->second;
     }
     CaseReport result = runner().check(index, seconds_left);
