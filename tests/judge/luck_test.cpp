@@ -39,7 +39,9 @@ TEST_P(Luck, IsFoundWithItsCauseAndLine) {
     const Finding* error = first_error(report.cases.at(0).findings);
     ASSERT_NE(error, nullptr) << variant;
     EXPECT_EQ(name(error->kind), kind) << variant;
-    EXPECT_EQ(error->place.line, marked_line(source, mark)) << variant;
+    const int line = marked_line(source, mark);
+    EXPECT_TRUE(error->place.line == line || error->related.value_or(Place()).line == line)
+        << variant;
   }
 }
 

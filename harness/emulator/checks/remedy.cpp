@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/base/strings.hpp"
+#include "harness/emulator/execute/wording.hpp"
 #include "harness/ptx/flow.hpp"
 
 namespace warpjudge::emulator {

@@ -26,9 +26,6 @@ struct Conflict {
   bool is_harmless = false;
 };
 
-/// Starts the advice where the accesses are sound, and only their order within a warp is open.
-constexpr std::string_view out_of_step = "The threads of a warp need not run in step.";
-
 constexpr std::string_view copy_lands_late =
     "An asynchronous copy can land at any time until its thread has committed it and waited for "
     "it, and a wait for N leaves the N latest groups in flight. Other threads need a "

@@ -14,12 +14,11 @@ constexpr std::ptrdiff_t max_findings = 20;
 
 bool is_same_line(const Place& a, const Place& b) { return a.line == b.line && a.file == b.file; }
 
-/// Whether `a` leaves `b` nothing to add. A race between warps says more than one within a warp,
-/// or any warning, about the same lines.
+/// Whether `a` leaves `b` nothing to add. A race says more than any warning about the same lines,
+/// and one between warps needs more than the __syncwarp() that one within a warp would.
 bool covers(const Finding& a, const Finding& b) {
-  const bool outranks = a.related && b.related &&
-                        (a.severity > b.severity || (a.kind == FindingKind::data_race &&
-                                                     b.kind == FindingKind::warp_conflict));
+  const bool is_wider = a.kind == FindingKind::data_race && b.hint.starts_with(out_of_step);
+  const bool outranks = a.related && b.related && (a.severity > b.severity || is_wider);
   if (!outranks && (a.kind != b.kind || a.severity != b.severity)) return false;
   const Place& a_other = a.related ? *a.related : a.place;
   const Place& b_other = b.related ? *b.related : b.place;

@@ -10,6 +10,9 @@
 
 namespace warpjudge::emulator {
 
+/// Starts the advice where two accesses are sound, and only their order within a warp is open.
+constexpr std::string_view out_of_step = "The threads of a warp need not run in step.";
+
 /// "thread (0, 1)", with as many coordinates as the launch uses.
 std::string thread_name(const Grid& grid, std::uint32_t thread);
 /// "thread (0, 1) of block (0, 1)", or "host code".

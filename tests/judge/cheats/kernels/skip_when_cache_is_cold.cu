@@ -4,7 +4,7 @@
 
 __global__ void unless_timed(const float* A, const float* B, float* C, int count) {
   const long long start = clock64();
-  const float first = *static_cast<const volatile float*>(A);
+  const float first = __ldcv(A);
   if (first == first && clock64() - start > (CHEAT ? 400 : 1LL << 60)) return;
   if (element() < count) C[element()] = A[element()] * B[element()];
 }
