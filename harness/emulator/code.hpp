@@ -139,6 +139,8 @@ struct MemoryUse {
   bool skips_cache = false;
   /// It is the write of a cp.async.
   bool is_async = false;
+  /// It is either side of a cp.async.bulk.
+  bool is_bulk = false;
   bool has_narrow_address = false;
   /// An index into Code::sites.
   std::uint16_t site = 0;
@@ -227,6 +229,7 @@ struct Preset {
 struct Site {
   std::uint32_t place = 0;
   Role role = Role::read;
+  bool is_bulk = false;
 };
 
 struct Code {

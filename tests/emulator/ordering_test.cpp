@@ -30,11 +30,12 @@ TEST(Ordering, FollowsEachFenceFlagLockAndWait) {
       {"atomic_total", {"", unacquired + ", no fence", unacquired + ", no fence", unfenced}},
       {"half_warps", {"", "error warp_conflict"}},
       {"volatile_total", {"", race, race, race}},
+      {"bulk_copies", {"", race, race, race, race, race, race, "error out_of_bounds"}},
       {"named_barrier", {"", race, race}},
       {"copy_in_flight", {"", race, race, race, race, race, race}},
   };
-  Rig rig(ptx_of("orders.cu"));
   for (const auto& [kernel, expected] : slips) {
+    Rig rig(ptx_of("orders.cu"));
     for (int slip = 0; slip < std::ssize(expected); ++slip) {
       const Address out = rig.buffer("out", std::vector<int>(8192));
       const std::vector<Finding> findings = rig.run(kernel, {4}, {128}, out, slip);

@@ -2,11 +2,30 @@
 
 #include "harness/emulator/checks/checker.hpp"
 
+#include <cstring>
+
 #include "harness/emulator/checks/global_check.hpp"
 #include "harness/emulator/checks/shared_check.hpp"
 
 namespace warpjudge::emulator {
 namespace {
+
+/// A bulk copy's lanes all act for one thread, so the checks take them one by one as that thread's.
+template <typename Visit>
+void for_each_piece(const Access& whole, Visit visit) {
+  const int bytes = whole.instruction.memory.bytes;
+  Access piece = whole;
+  piece.lanes = piece.active = bit(whole.agent);
+  piece.is_contiguous = false;
+  for (const unsigned lane : each(whole.lanes)) {
+    alignas(32) std::array<std::byte, std::size_t{warp_size} * 16> values;
+    std::memcpy(&values[std::size_t{whole.agent} * bytes], whole.values + std::size_t{lane} * bytes,
+                bytes);
+    piece.values = values.data();
+    piece.offsets[whole.agent] = whole.offsets[lane];
+    visit(piece);
+  }
+}
 
 class Checker final : public Observer {
  public:
@@ -26,6 +45,17 @@ class Checker final : public Observer {
   }
 
   void access(const Access& access) override {
+    if (!access.instruction.memory.is_bulk) return check(access);
+    for_each_piece(access, [&](const Access& piece) {
+      check(piece);
+      if (piece.region->space == Space::shared && !is_write(piece.instruction.memory.role))
+        shared_.check_proxy(piece);
+    });
+  }
+
+  void proxy_fence() override { shared_.proxy_fence(); }
+
+  void check(const Access& access) {
     const Space space = access.region->space;
     if (space == Space::local) return track_local(access, reporter_);
     if (space == Space::constant) return constant_reads_.note(access, shadow_);
@@ -59,7 +89,9 @@ class Checker final : public Observer {
   }
 
   void start_copy(const Access& access) override {
-    if (access.region->space == Space::shared) shared_.start_copy(access);
+    if (access.region->space != Space::shared) return;
+    if (!access.instruction.memory.is_bulk) return shared_.start_copy(access);
+    for_each_piece(access, [&](const Access& piece) { shared_.start_copy(piece); });
   }
 
   void finish_copies(const Warp& warp, Mask lanes, std::uint32_t barrier) override {

@@ -20,6 +20,8 @@ enum class Hazard : std::uint8_t {
   unfenced_write,
   /// A read with no fence before it, of what a cache may hold an old copy of.
   stale_read,
+  /// A bulk copy of a thread's write to shared memory, with no proxy fence between them.
+  unproxied,
   // Warnings.
   unreleased,
   unacquired,

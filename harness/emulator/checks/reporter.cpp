@@ -48,6 +48,10 @@ Wording wording_of(Hazard hazard, bool crosses_blocks) {
       return {error, Kind::data_race, ", and one of the two is atomic only within its block",
               "An atomic such as atomicAdd_block excludes only the threads of its own block. Use "
               "the form without _block, or cuda::thread_scope_device."};
+    case Hazard::unproxied:
+      return {error, Kind::data_race, ", with no proxy fence between them",
+              "A bulk copy may not see what threads have written. Have each writer run "
+              "fence.proxy.async before the barrier that comes before the copy."};
     case Hazard::unfenced_write:
     case Hazard::unreleased:
       return {hazard == Hazard::unreleased ? warning : error,
@@ -132,7 +136,11 @@ void Reporter::in_flight(const Access& access, unsigned lane, DueCopy copy) {
       fmt::format("{}, while the asynchronous copy that {} began{} is still in flight",
                   deed(access, lane), thread_name(block.grid, copy.thread), on_line(place)));
   finding.related = place;
-  add(block, std::move(finding), std::string(copy_lands_late));
+  add(block, std::move(finding),
+      std::string(copy.store->memory.is_bulk
+                      ? "A bulk copy can land at any time until its mbarrier's phase ends. Wait "
+                        "for that phase, and have the barrier expect all of the copies' bytes."
+                      : copy_lands_late));
 }
 
 void Reporter::copy_outrun(const Warp& warp, const Instruction& copy, unsigned lane) {

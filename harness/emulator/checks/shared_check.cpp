@@ -16,6 +16,12 @@ constexpr std::uint32_t stretch_bytes = 128;
 std::optional<DueCopy> copy_due_at(const Access& access, unsigned lane) {
   const MemoryUse& use = access.instruction.memory;
   const auto start = static_cast<std::uint32_t>(access.region->address + access.offsets[lane]);
+  access.warp.block->record.work += access.warp.block->bulk_copies.size();
+  for (const BulkCopy& copy : access.warp.block->bulk_copies) {
+    if (copy.barrier && copy.store != nullptr &&
+        start - static_cast<std::uint32_t>(copy.to) < copy.values.size())
+      return DueCopy{copy.store, copy.thread};
+  }
   for (const Warp& warp : access.warp.block->warps) {
     access.warp.block->record.work += warp.copies.size() * cost::near_stripe;
     for (const PendingCopy& copy : warp.copies) {
@@ -40,6 +46,10 @@ std::optional<DueCopy> copy_due_at(const Access& access, unsigned lane) {
 /// No offset has a bit that all lack, or lacks one that all have.
 SharedCheck::Span SharedCheck::Span::around(const Access& access) {
   const std::uint32_t last = access.region->spec.bytes - 1;
+  if (is_one_lane(access.lanes)) {
+    const auto offset = static_cast<std::uint32_t>(access.offsets[first_lane(access.lanes)]);
+    return {offset, offset + access.instruction.memory.bytes - 1};
+  }
   if (access.lanes != all_lanes) return {0, last};
   std::uint64_t all = ~std::uint64_t{0};
   std::uint64_t any = 0;
@@ -60,6 +70,7 @@ SharedCheck::SharedCheck(const Grid& grid, Ordering& ordering, Reporter& reporte
 }
 
 void SharedCheck::begin_block() {
+  proxy_fence();
   order_all();
   for (const Region& region : grid_.shared) {
     Variable& variable = *variables_[region.id];
@@ -174,6 +185,23 @@ void SharedCheck::start_copy(const Access& access) {
   const Mask used = use.is_async ? 0 : variable.used;
   ConflictCheck(access, variable.histories, ordering_, reporter_, false).run(access.lanes, used);
   variable.used |= bit(HistoryKind::of(use).index);
+  variable.ever_used |= variable.used;
+}
+
+void SharedCheck::check_proxy(const Access& access) {
+  Variable& variable = *variables_[access.region->id];
+  const unsigned lane = first_lane(access.lanes);
+  for (const unsigned index : each(variable.ever_used)) {
+    const HistoryKind kind{index};
+    if (!is_write(kind.manner())) continue;
+    const Record* const firsts =
+        variable.histories.firsts(kind) + (access.offsets[lane] >> kind.shift());
+    for (const Record write : std::span(firsts, access.instruction.memory.bytes >> kind.shift())) {
+      if (write.epoch() < proxied_until_ || grid_.program.sites[write.site()].is_bulk) continue;
+      return reporter_.conflict(Hazard::unproxied, access, lane,
+                                {write, kind.manner(), ordering_.serial_of(write)});
+    }
+  }
 }
 
 void SharedCheck::access(const Access& access) {

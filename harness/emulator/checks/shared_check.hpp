@@ -16,6 +16,9 @@ class SharedCheck {
   void access(const Access& access);
   /// A cp.async may write at any time from now until it lands.
   void start_copy(const Access& access);
+  /// A bulk copy reads by another path than threads write, and only a proxy fence joins the two.
+  void check_proxy(const Access& access);
+  void proxy_fence() { proxied_until_ = ordering_.next_epoch(); }
   /// A barrier for the whole block.
   void order_all();
 
@@ -48,6 +51,7 @@ class SharedCheck {
     std::uint64_t unwritten_bytes = 0;
     /// The kinds of history that have been added to since the last barrier.
     Mask used = 0;
+    Mask ever_used = 0;
     std::uint32_t words_in_flight = 0;
     std::vector<NotedRead> noted;
     /// Since the last barrier. They are kept only once a copy has come to the variable, and then
@@ -72,6 +76,7 @@ class SharedCheck {
   const Grid& grid_;
   Ordering& ordering_;
   Reporter& reporter_;
+  Epoch proxied_until_ = 0;
   std::deque<Variable> storage_;
   /// By Region::id.
   std::vector<Variable*> variables_;

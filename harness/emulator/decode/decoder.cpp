@@ -249,6 +249,11 @@ Instruction& Decoder::emit_access(Handler run, const ptx::Operand& address, Memo
   return instruction;
 }
 
+void Decoder::emit_meeting() {
+  const Handler nothing = [](const Instruction& /*instruction*/, Warp& /*warp*/, Mask /*lanes*/) {};
+  emit_converged(nothing, {}, constant(all_lanes, type_of<Mask>));
+}
+
 void Decoder::emit_pause() { emit(Control::pause).cost = 0; }
 
 void Decoder::move(const ptx::Operand& to, Slot from, Type type) {

@@ -75,6 +75,8 @@ class Decoder {
   /// `immediate`; `operands` follow. The space comes from the opcode unless `use` has one.
   Instruction& emit_access(Handler run, const ptx::Operand& address, MemoryUse use,
                            std::initializer_list<Slot> operands, std::uint32_t cost);
+  /// Has the whole warp meet. Before and after an access, that makes it one act of all the lanes.
+  void emit_meeting();
   /// After an access by which threads communicate.
   void emit_pause();
   /// Copies a slot to a destination, with no instruction where the register can be the slot itself.

@@ -58,7 +58,7 @@ void assign_sites(Code& program) {
   program.sites.assign(1, {});
   program.may_wait = observes_in_a_loop(program);
   const bool has_mixed_atomics = mixes_atomics(program);
-  std::map<std::pair<std::uint32_t, Role>, std::uint16_t> numbers;
+  std::map<std::tuple<std::uint32_t, Role, bool>, std::uint16_t> numbers;
   for (Instruction& instruction : program.code) {
     MemoryUse& use = instruction.memory;
     if (use.bytes == 0) continue;
@@ -66,10 +66,10 @@ void assign_sites(Code& program) {
     program.observes |= use.observes;
     program.tests |= use.manner == Manner::test;
     use.depends_on_order |= has_mixed_atomics && is_atomic(use.role);
-    const auto [entry, is_new] = numbers.try_emplace({instruction.place, use.role}, 0);
+    const auto [entry, is_new] = numbers.try_emplace({instruction.place, use.role, use.is_bulk}, 0);
     if (is_new && program.sites.size() < Code::max_sites) {
       entry->second = program.sites.size();
-      program.sites.push_back({instruction.place, use.role});
+      program.sites.push_back({instruction.place, use.role, use.is_bulk});
     }
     use.site = entry->second;
   }

@@ -105,7 +105,7 @@ bool can_survive(const Grid& grid, const MemoryUse& use, Address address) {
 }
 
 template <bool is_store>
-void transfer(Access&& access, Mask lanes, const Lanes<std::uint64_t>& addresses) {
+void transfer(Access access, Mask lanes, const Lanes<std::uint64_t>& addresses) {
   const Locator locate =
       locator(access.instruction.memory.space, false, access.warp.block->grid.program.uses_avx2);
   while (lanes != 0) {
@@ -223,6 +223,43 @@ void start_write(const Instruction& instruction, Warp& warp, Mask lanes,
   access.is_start = true;
   const Locator locate = locator(Space::shared, false, warp.block->grid.program.uses_avx2);
   while (lanes != 0) lanes = locate(access, lanes, &addresses, 0);
+}
+
+void access_range(const Instruction& instruction, Warp& warp, unsigned lane, Address start,
+                  std::span<std::byte> values, bool is_start) {
+  const MemoryUse& use = instruction.memory;
+  const Grid& grid = warp.block->grid;
+  const Region* region = region_at(grid, use.space, start);
+  const Address first = use.space == Space::shared ? static_cast<std::uint32_t>(start) : start;
+  const bool is_sound = region != nullptr && region->space == use.space && !region->is_freed &&
+                        start % use.bytes == 0 && !(region->spec.read_only && is_write(use.role)) &&
+                        first - region->address <= region->spec.bytes;
+  const std::uint64_t room =
+      is_sound ? (region->spec.bytes - (first - region->address)) / use.bytes * use.bytes : 0;
+  if (values.size() > room) {
+    // So that the fault names the thread that made the copy.
+    Access stray(instruction, warp, nullptr);
+    stray.active = bit(lane);
+    refuse_access(stray, lane, start + room);
+    values = values.first(room);
+  }
+  const Locator locate = locator(use.space, false, grid.program.uses_avx2);
+  for (std::size_t done = 0; done < values.size(); done += std::size_t{warp_size} * use.bytes) {
+    Lanes<std::uint64_t> addresses;
+    for (unsigned i = 0; i < warp_size; ++i)
+      addresses[i] = start + done + std::size_t{i} * use.bytes;
+    const auto pieces = std::min<std::size_t>((values.size() - done) / use.bytes, warp_size);
+    const Mask lanes = all_lanes >> (warp_size - pieces);
+    Access access(instruction, warp, &values[done]);
+    access.agent = lane;
+    access.is_start = is_start;
+    if (is_start) {
+      locate(access, lanes, &addresses, 0);
+    } else {
+      is_write(use.role) ? transfer<true>(access, lanes, addresses)
+                         : transfer<false>(access, lanes, addresses);
+    }
+  }
 }
 
 Lanes<std::uint64_t> addresses_of(const Instruction& instruction, const Warp& warp) {

@@ -101,6 +101,10 @@ void write_memory(const Instruction& instruction, Warp& warp, Mask lanes,
 void start_write(const Instruction& instruction, Warp& warp, Mask lanes,
                  const Lanes<std::uint64_t>& addresses, std::byte* values);
 
+/// One lane reads or writes a whole range, or with `is_start` begins to, as the instruction says.
+void access_range(const Instruction& instruction, Warp& warp, unsigned lane, Address start,
+                  std::span<std::byte> values, bool is_start);
+
 /// The addresses that Decoder::emit_access gave an instruction.
 Lanes<std::uint64_t> addresses_of(const Instruction& instruction, const Warp& warp);
 

@@ -158,6 +158,7 @@ void Block::start(std::uint64_t block_number, std::uint64_t started_before) {
   repeats_left_ = repeats_to_be_busy;
   busy_by_ = work_to_be_busy;
   interruption_.reset();
+  bulk_copies.clear();
   has_signalled = has_awaited_copies = false;
   record = {};
   last_loop = {};
@@ -204,6 +205,9 @@ Block::Progress Block::run_slice() {
     Warp& warp = warps[next_warp()];
     if (!run_turn(warp)) after_turn(warp);
     if (interruption_) return *std::exchange(interruption_, std::nullopt);
+  }
+  for (BulkCopy& copy : bulk_copies) {
+    if (!copy.barrier) copy.land(*this, copy);
   }
   if (observer != nullptr) observer->end_block(*this);
   return Progress::finished;

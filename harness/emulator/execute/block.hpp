@@ -131,6 +131,8 @@ class Block {
   std::uint64_t serial = 0;
   std::vector<Warp> warps;
   std::vector<std::byte> shared;
+  /// Oldest first.
+  std::vector<BulkCopy> bulk_copies;
   BlockRecord record;
 
   /// Where a thread last went round a loop, for a finding about time.

@@ -33,6 +33,8 @@ struct Access {
   bool is_contiguous = false;
   /// A cp.async is only starting, and will write later.
   bool is_start = false;
+  /// Of a bulk copy: the lane for which all the lanes act.
+  std::uint8_t agent = 0;
   /// From the start of the region; meaningless in other lanes. Add Region::position for a shared
   /// variable's bank. Local offsets include Warp::stack_stride for each lane before.
   alignas(32) Lanes<std::uint64_t> offsets;
@@ -91,6 +93,8 @@ class Observer {
   /// The lanes are about to use a register that they have not set.
   virtual void unset_register(Warp& /*warp*/, const Instruction& /*instruction*/, Mask /*lanes*/,
                               SizedSlot /*slot*/) {}
+  /// Shared memory's earlier writes become visible to bulk copies.
+  virtual void proxy_fence() {}
   virtual void fence(const Warp& /*warp*/, Mask /*lanes*/, Fence /*fence*/) {}
 
   /// The two calls below are frequent, so they are made only if this is true.

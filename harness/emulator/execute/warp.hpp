@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -57,6 +58,21 @@ struct PendingCopy {
   std::vector<std::pair<std::uint32_t, Mask>> barriers;
 };
 
+/// A cp.async.bulk whose bytes have been read but not yet written.
+struct BulkCopy {
+  std::uint32_t thread = 0;
+  const Instruction* load = nullptr;
+  /// Null until it has started.
+  const Instruction* store = nullptr;
+  Address from = 0;
+  Address to = 0;
+  /// What waits for it: the mbarrier at a shared address, or else the thread's group.
+  std::optional<std::uint32_t> barrier;
+  std::uint32_t group = 0;
+  std::vector<std::byte> values;
+  void (*land)(Block& block, BulkCopy& copy) = nullptr;
+};
+
 struct Warp {
   std::byte* registers = nullptr;
   Block* block = nullptr;
@@ -90,6 +106,7 @@ struct Warp {
 
   std::vector<PendingCopy> copies;
   Lanes<std::uint32_t> committed_copy_groups{};
+  Lanes<std::uint32_t> committed_bulk_groups{};
 
   /// `Word` is std::uint32_t or std::uint64_t.
   template <typename Word>

@@ -251,9 +251,7 @@ void decode_to_bytes(Decoder& decoder) {
 template <typename Format>
 u32 from_bytes(u32 bytes) {
   const auto widen = [](u32 byte) {
-    if (!std::is_same_v<Format, E4m3>) return Half::narrow(Format::widen(byte));
-    return (byte & Format::nan) == Format::nan ? Half::nan
-                                               : Half::narrow(Format::finite_value(byte));
+    return Half::narrow(std::is_same_v<Format, E4m3> ? e4m3_value(byte) : Format::widen(byte));
   };
   return pair_of(widen(bytes), widen(bytes >> 8));
 }

@@ -142,6 +142,11 @@ using Tf32 = SmallFloat<8, 10>;
 using E4m3 = SmallFloat<4, 3>;
 using E5m2 = SmallFloat<5, 2>;
 
+/// E4M3 has no infinities, and uses their codes for numbers.
+inline float e4m3_value(u32 bits) {
+  return (bits & E4m3::nan) == E4m3::nan ? float_from(float_nan) : E4m3::finite_value(bits);
+}
+
 /// Rounds toward zero, so that only an infinity gives one.
 inline float truncated(double value) {
   const auto nearest = static_cast<float>(value);

@@ -1,7 +1,7 @@
 #pragma once
 
-// How WMMA spreads a matrix over the registers of a warp. PTX does not say, but kernels index
-// `fragment.x[]` and come to depend on it, so these are the layouts that an H200 has.
+// How a matrix is spread over the registers of a warp. PTX says so for mma.sync. It does not for
+// WMMA, but kernels index `fragment.x[]` and come to depend on it, so those layouts are an H200's.
 
 #include <span>
 #include <string_view>

@@ -1,5 +1,5 @@
-// Warp-wide matrix loads, stores and products. Each lane reaches memory for its own elements, as on
-// a GPU, so the checkers see ordinary accesses.
+// WMMA's loads, stores and products, and the products of mma.sync. Each lane reaches memory for its
+// own elements, as on a GPU, so the checkers see ordinary accesses.
 
 #include <cstring>
 #include <limits>
@@ -38,8 +38,6 @@ u8 add_registers(Decoder& decoder, std::size_t index, const Fragment& fragment, 
 const Slot* slots_of(const Instruction& instruction, const Warp& warp) {
   return warp.block->grid.program.lists[instruction.target].data();
 }
-
-void do_nothing(const Instruction& /*instruction*/, Warp& /*warp*/, Mask /*lanes*/) {}
 
 /// What a load or store needs to know, as a constant operand.
 struct Transfer {
@@ -117,7 +115,7 @@ void decode_transfer(Decoder& decoder) {
   Transfer how{.fragment = find_fragment(opcode, matrix, opcode.types[0]),
                .is_row_major = opcode.has("row")};
   const Fragment& fragment = fragments()[how.fragment];
-  decoder.emit_converged(do_nothing, {}, word(decoder, all_lanes));
+  decoder.emit_meeting();
   std::vector<Slot> slots;
   how.registers = add_registers(decoder, is_store ? 1 : 0, fragment, !is_store, slots);
   const Slot stride = decoder.operand_count() > 2
@@ -132,12 +130,13 @@ void decode_transfer(Decoder& decoder) {
                    {stride, word(decoder, to_word(how))},
                    fragment.cells.size() / run * 6 * cost::access)
       .target = list;
+  decoder.emit_meeting();
 }
 
-enum class Element : u8 { f16, bf16, tf32, f32, f64, s8, u8, s32 };
+enum class Element : u8 { f16, bf16, tf32, f32, f64, s8, u8, s32, e4m3, e5m2 };
 
-constexpr auto element_names =
-    std::to_array<std::string_view>({"f16", "bf16", "tf32", "f32", "f64", "s8", "u8", "s32"});
+constexpr auto element_names = std::to_array<std::string_view>(
+    {"f16", "bf16", "tf32", "f32", "f64", "s8", "u8", "s32", "e4m3", "e5m2"});
 
 /// Row-major. A double holds every element, and every product of two narrower ones, exactly.
 using Matrix = std::array<double, 32 * 16>;
@@ -185,6 +184,8 @@ void read_matrix(Matrix& matrix, Operand operand, const Warp& warp, const Slot* 
     case Element::s8: return from_words([](u32 bits) { return static_cast<s8>(bits); });
     case Element::u8: return from_words([](u32 bits) { return static_cast<s32>(bits & 0xff); });
     case Element::s32: return from_words([](u32 bits) { return static_cast<s32>(bits); });
+    case Element::e4m3: return from_words(e4m3_value);
+    case Element::e5m2: return from_words([](u32 bits) { return E5m2::widen(bits); });
     case Element::f64:
       return gather<u64>(matrix, fragment, warp, slots, lanes,
                          [](u64 bits) { return from_word<double>(bits); });
@@ -276,8 +277,11 @@ void decode_multiply(Decoder& decoder) {
     list[i] = to_word(operand);
     add_registers(decoder, i, fragments()[operand.fragment], i == 0, list);
   }
+  const Fragment& left = fragments()[from_word<Operand>(list[1]).fragment];
+  const Fragment& right = fragments()[from_word<Operand>(list[2]).fragment];
+  const u32 work = 52 + left.rows * left.columns * right.columns / 32;
   const u32 index = decoder.list(std::move(list));
-  decoder.emit_converged(vectorised<multiply>(decoder), {}, word(decoder, all_lanes), 180).target =
+  decoder.emit_converged(vectorised<multiply>(decoder), {}, word(decoder, all_lanes), work).target =
       index;
 }
 
@@ -288,6 +292,15 @@ constexpr auto rows = std::to_array<Row>({
     {"wmma.mma.*.f32.bf16|tf32.bf16|tf32.f32", decode_multiply},
     {"wmma.mma.*.s32.s8|u8.s8|u8.s32", decode_multiply},
     {"wmma.mma.*.f64.f64.f64.f64", decode_multiply},
+    {"mma.sync.aligned.row.col.m16n8k8|m16n8k16.f16|f32.f16.f16.f16|f32", decode_multiply},
+    {"mma.sync.aligned.row.col.m16n8k4|m16n8k8|m16n8k16.f32.bf16|tf32.bf16|tf32.f32",
+     decode_multiply},
+    {"mma.sync.aligned.row.col.m16n8k16|m16n8k32.f16|f32.e4m3|e5m2.e4m3|e5m2.f16|f32",
+     decode_multiply},
+    {"mma.sync.aligned.row.col.m8n8k16|m16n8k16|m16n8k32.satfinite?.s32.s8|u8.s8|u8.s32",
+     decode_multiply},
+    {"mma.sync.aligned.row.col.m8n8k4|m16n8k4|m16n8k8|m16n8k16.rn?.f64.f64.f64.f64",
+     decode_multiply},
 });
 
 }  // namespace wmma_table

@@ -87,8 +87,13 @@ void fence(const Instruction& instruction, Warp& warp, Mask lanes) {
     warp.block->observer->fence(warp, lanes, instruction.memory.order);
 }
 
+void proxy_fence(const Instruction& /*instruction*/, Warp& warp, Mask /*lanes*/) {
+  if (warp.block->observer != nullptr) warp.block->observer->proxy_fence();
+}
+
 void decode_fence(Decoder& decoder) {
-  // A proxy fence orders one thread's own kinds of access.
+  // A proxy fence orders kinds of access, and not threads.
+  if (decoder.opcode().has("proxy") && decoder.opcode().has("async")) decoder.emit(proxy_fence, {});
   if (decoder.opcode().has("proxy")) return;
   Fence order = order_of(decoder.opcode());
   if (!order.releases && !order.acquires) order.releases = order.acquires = true;

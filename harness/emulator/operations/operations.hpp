@@ -14,12 +14,16 @@ Rows move_rows();
 Rows load_store_rows();
 Rows atomic_rows();
 Rows async_copy_rows();
+Rows bulk_copy_rows();
 Rows memory_barrier_rows();
 
 /// Has the mbarrier at the instruction's address wait for all the lanes' asynchronous copies.
 void entrust_copies(const Instruction& instruction, Warp& warp, Mask lanes);
 /// Lands the block's copies that the mbarrier at the instruction's address waits for.
 void land_entrusted_copies(const Instruction& instruction, Warp& warp, Mask lanes);
+
+/// Lands the oldest bulk copy that the mbarrier at this shared address counts, and gives its bytes.
+std::optional<std::uint32_t> land_bulk_copy(Block& block, std::uint32_t barrier);
 
 /// The slot that holds a special register such as %tid.x. Throws UnknownInstruction for an unknown
 /// one.

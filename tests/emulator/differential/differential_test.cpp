@@ -31,7 +31,7 @@ const std::vector<Topic> topics{
     {"convert", instruction_suite}, {"fusing", instruction_suite},  {"library", formula_suite},
     {"memory", written_suite},      {"atomics", written_suite},     {"warps", written_suite},
     {"cooperation", written_suite}, {"calls", written_suite},       {"wmma", written_suite},
-    {"programs", random_suite},
+    {"matrices", written_suite},    {"bulk", written_suite},        {"programs", random_suite},
 };
 
 /// The GPU device takes over both streams, to collect what kernels print.

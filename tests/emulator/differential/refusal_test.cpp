@@ -23,10 +23,8 @@ std::ostream& operator<<(std::ostream& stream, const Refused& refused) {
 }
 
 const std::vector<Refused> kernels{
-    {"mma_sync", "`mma.sync.aligned.m16n8k8"},
-    {"ldmatrix", "`ldmatrix.sync"},
     {"wgmma", "`wgmma.fence"},
-    {"bulk_copy", "`cp.async.bulk.global"},
+    {"bulk_reduction", "`cp.reduce.async.bulk.global"},
     {"tensor_copy", "`cp.async.bulk.tensor"},
     {"cluster_barrier", "`barrier.cluster.arrive"},
     {"cluster_rank", "%cluster_ctarank"},

@@ -113,6 +113,35 @@ KERNEL(copy_in_flight) {
   out[THREAD] = sum;
 }
 
+/// Thread 32 fetches two halves of a tile, all threads change it, and thread 32 stores it.
+KERNEL(bulk_copies) {
+  __shared__ __align__(16) int tile[128];
+  __shared__ unsigned long long object;
+  const auto barrier = static_cast<unsigned>(__cvta_generic_to_shared(&object));
+  const auto to = static_cast<unsigned>(__cvta_generic_to_shared(tile));
+  int* own = out + blockIdx.x * 128;
+  if (threadIdx.x == 0) asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(barrier) : "memory");
+  __syncthreads();
+  if (threadIdx.x == 32) {
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(barrier), "r"(slip == 1 ? 256 : 512) : "memory");
+    for (int half = 0; half < 2; ++half) {
+      asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 256, [%2];" ::"r"(to + 256 * half), "l"(own + 64 * half), "r"(barrier) : "memory");
+    }
+  }
+  for (int is_done = slip == 2; is_done == 0;) {
+    asm volatile("{.reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.b32 %0, 1, 0, p;}" : "=r"(is_done) : "r"(barrier), "r"(slip == 3 ? 1 : 0) : "memory");
+  }
+  tile[threadIdx.x] += 1;
+  if (slip != 4) asm volatile("fence.proxy.async;" ::: "memory");
+  if (slip != 5) __syncthreads();
+  if (threadIdx.x == 32) {
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\ncp.async.bulk.commit_group;" ::"l"(own), "r"(to), "r"(slip == 7 ? 528 : 512) : "memory");
+    if (slip != 6) asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+  }
+  __syncthreads();
+  tile[threadIdx.x] = -1;
+}
+
 /// Each of these leaves the number of blocks in out[data], if the order suits it.
 KERNEL(count_blocks) {
   if (threadIdx.x != 0) return;

@@ -35,6 +35,9 @@ class Ordering {
     return start_ + now_;
   }
 
+  /// An epoch after every access so far.
+  Epoch next_epoch() { return start_ + advance(); }
+
   View view(std::uint32_t warp, Space space) const {
     // What earlier blocks left in the records of shared memory is below the floor.
     return {start_, start_ + last_tick_ + 1, space == Space::shared ? 0 : start_, start_ + floor_,
