@@ -138,6 +138,7 @@ void Ordering::observe(const Access& access) {
   const bool is_global = access.region->space == Space::global;
   std::uint64_t& work = block_->record.work;
   has_finer_order_ = true;
+  work += cost::checked_words(access.lanes, 1);
   for (const unsigned lane : each(access.lanes))
     warps_[warp].heard[lane] |= word_set(word_at(access, lane));
   if (releases_.empty() && (!is_global || signals_.releases.empty())) return;
@@ -220,6 +221,7 @@ void Ordering::signal(const Access& access) {
       access.region->space == Space::global && block_->grid.program.blocks_communicate;
   WarpState& state = warps_[access.warp.index];
   has_finer_order_ = true;
+  block_->record.work += cost::checked_words(access.lanes, 1);
   WordSet words = 0;
   for (const unsigned lane : each(access.lanes)) words |= word_set(word_at(access, lane));
   const Knowledge& knowledge = knowledge_of(access.warp.thread(first_lane(access.lanes)));
