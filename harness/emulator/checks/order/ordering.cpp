@@ -138,9 +138,13 @@ void Ordering::observe(const Access& access) {
   const bool is_global = access.region->space == Space::global;
   std::uint64_t& work = block_->record.work;
   has_finer_order_ = true;
-  work += cost::checked_words(access.lanes, 1);
-  for (const unsigned lane : each(access.lanes))
-    warps_[warp].heard[lane] |= word_set(word_at(access, lane));
+  work += cost::checked_words(access.lanes, 1) + cost::signal;
+  for (Mask rest = access.lanes; rest != 0;) {
+    const Mask lanes = lanes_alike(access, rest);
+    const WordSet word = word_set(word_at(access, first_lane(lanes)));
+    for (const unsigned lane : each(lanes)) warps_[warp].heard[lane] |= word;
+    rest &= ~lanes;
+  }
   if (releases_.empty() && (!is_global || signals_.releases.empty())) return;
 
   for (Mask rest = access.lanes; rest != 0;) {
