@@ -122,7 +122,8 @@ std::vector<std::string> instruction_seeds() {
   std::vector<std::string> seeds;
   for (const char* table : {"integer", "real", "compare", "convert", "fusing"})
     add_functions(seeds, instruction_suite(table).ptx);
-  for (const char* file : {"atomics", "calls", "cooperation", "memory", "warps", "wmma"})
+  for (const char* file :
+       {"atomics", "calls", "bulk", "matrices", "cooperation", "memory", "warps", "wmma"})
     add_functions(seeds, written_suite(file).ptx);
   return seeds;
 }
